@@ -1,0 +1,1 @@
+"""Answer Chinese social-studies exams from textbooks and Wikipedia, with the evidence."""

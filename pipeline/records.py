@@ -1,0 +1,143 @@
+"""The frozen records that pass between the stages."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from string import ascii_uppercase
+
+LETTERS = ascii_uppercase
+
+
+class QuestionType(StrEnum):
+    SINGLE = "single"
+    MULTIPLE = "multiple"
+    TRUE_FALSE = "true_false"
+
+
+class Source(StrEnum):
+    """Where a passage comes from."""
+
+    TEXTBOOK = "textbook"
+    WIKIPEDIA = "wikipedia"
+    GOLD = "gold"
+    EXAM = "exam"
+
+
+class Flag(StrEnum):
+    """Something about a question or its answer that a person should look at."""
+
+    NEEDS_FIGURE = "needs_figure"
+    NOT_COVERED = "not_covered"
+    DISAGREES_WITH_KEY = "disagrees_with_key"
+    LOW_CONFIDENCE = "low_confidence"
+    NO_EVIDENCE = "no_evidence"
+    TOO_LONG = "too_long"
+    ORDERING = "ordering"
+    READER_FAILED = "reader_failed"
+
+
+class Rule(StrEnum):
+    """The selector's reason for an answer."""
+
+    HIGHEST = "highest"
+    NEGATION = "negation"
+    ALL_OF_THE_ABOVE = "all_of_the_above"
+    NONE_OF_THE_ABOVE = "none_of_the_above"
+    COMBINATION = "combination"
+    EACH_OPTION = "each_option"
+    TRUE_FALSE = "true_false"
+    LANGUAGE_MODEL = "language_model"
+    ABSTAINED = "abstained"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What a pupil sees. It never holds the key, so no stage can leak it."""
+
+    id: str
+    stem: str
+    options: tuple[str, ...] = ()
+    type: QuestionType = QuestionType.SINGLE
+    passage: str = ""
+    negated: bool | None = None
+    """None leaves it to detection."""
+    flags: tuple[Flag, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """The answers that score: "C", "AC" (letters in order), "T" or "F". None at all: voided."""
+
+    accepted: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A question with what its author knows about it."""
+
+    question: Question
+    key: Key | None = None
+    lesson: str = ""
+    evidence: tuple[str, ...] | None = None
+    """Gold evidence. Empty: none exists. None: not annotated."""
+    explanation: str = ""
+
+    def grade(self, answer: str | None) -> bool | None:
+        """Whether the answer scores; None when the question has no key or was voided."""
+        if self.key is None or not self.key.accepted:
+            return None
+        return answer in self.key.accepted
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph of a lesson or an article, as its author wrote it."""
+
+    source: Source
+    document: str
+    text: str
+    number: int = 0
+    """Its place in the document, from 0."""
+    title: str = ""
+    file: str = ""
+    page: int | None = None
+    url: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.source}:{self.document}:{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A passage that a search found."""
+
+    passage: Passage
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """The part of a passage that the reader saw."""
+
+    passage: Passage
+    text: str
+    support: str = ""
+    """The sentence of `text` that best supports the answer; set on one citation at most."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    id: str
+    answer: str | None
+    """As a key is written; None when the system abstains, and then `reason` says why."""
+    scores: tuple[float, ...]
+    """For each option, the chance that it is right; (true, false) for a statement."""
+    confidence: float
+    rule: Rule
+    evidence: tuple[Citation, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    negated: bool = False
+    reason: str = ""
+    clue: str = ""
