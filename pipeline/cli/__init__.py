@@ -1,0 +1,78 @@
+"""The textbook-qa command. Each subcommand is a module with `configure` and `run`."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pipeline.errors import InputError, TextbookQAError
+
+COMMANDS = {
+    "demo": "index the demo corpus and answer the demo exam",
+    "parse": "read exam files into JSON Lines, and account for every question",
+    "index": "build or update an index of textbooks and Wikipedia",
+    "info": "show what an index holds",
+    "search": "search an index",
+    "fetch": "download the Wikipedia articles that bear on lessons, questions or titles",
+    "answer": "answer exam files, with evidence",
+    "ask": "answer one question typed on the command line",
+    "evaluate": "compare gold with retrieved evidence, and the paper's methods",
+    "doccano": "export questions for annotation, or import gold evidence",
+    "train": "train a reader",
+    "calibrate": "fit a trained reader's blend and confidence",
+    "serve": "open the local web page",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _log_to_stderr()
+    arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except TextbookQAError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except BrokenPipeError:
+        # The reader of our output, such as `head`, has had enough; Python would complain at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="textbook-qa",
+        description="Answer Chinese social-studies exams from textbooks and Wikipedia.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        # Only the chosen command is imported, which keeps start-up short.
+        if argv[:1] == [name]:
+            module = import_module(f"pipeline.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(argv)
+
+
+def _log_to_stderr() -> None:
+    logger = logging.getLogger("pipeline")
+    logger.handlers = [logging.StreamHandler(sys.stderr)]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
