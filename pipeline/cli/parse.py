@@ -1,0 +1,55 @@
+"""textbook-qa parse: exam files to questions in JSON Lines."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from pipeline.cli.exam_options import add_exam_options, read_exams
+from pipeline.errors import InputError
+from pipeline.exams import item_to_json
+from pipeline.files import write_text
+from pipeline.planning.negation import is_negated
+from pipeline.records import Item, QuestionType
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "exams",
+        nargs="+",
+        type=Path,
+        metavar="EXAM",
+        help="txt, Markdown, docx, PDF, HTML, CSV, xlsx, Parquet, JSON, Aiken or GIFT",
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="JSON Lines to write (default: stdout)"
+    )
+    add_exam_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    output = arguments.output
+    inputs = [path.resolve() for path in (*arguments.exams, arguments.key) if path]
+    if output and output.resolve() in inputs:
+        raise InputError(f"{output} is also an input; give -o another name.")
+    if output and output.suffix.lower() in {".csv", ".tsv", ".xlsx", ".docx", ".pdf", ".parquet"}:
+        raise InputError(f"{output}: parse writes JSON Lines; end the name in .jsonl.")
+    lines = (
+        json.dumps(item_to_json(_with_negation(item)), ensure_ascii=False) + "\n"
+        for item in read_exams(arguments.exams, arguments)
+    )
+    if output:
+        write_text(output, "".join(lines))
+    else:
+        sys.stdout.writelines(lines)
+
+
+def _with_negation(item: Item) -> Item:
+    question = item.question
+    if question.negated is not None:
+        return item
+    negated = question.type is not QuestionType.TRUE_FALSE and is_negated(question.stem)
+    return replace(item, question=replace(question, negated=negated))

@@ -1,0 +1,1 @@
+"""Text to passages: textbooks, Wikipedia and annotation exports."""

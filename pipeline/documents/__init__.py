@@ -1,0 +1,1 @@
+"""Bytes to text: encodings, Word, PDF, web pages and tables."""
