@@ -1,0 +1,1 @@
+"""Readers score candidates against evidence; selectors decide."""
