@@ -1,0 +1,1 @@
+"""Lucene indexes of textbooks and Wikipedia, and the evidence drawn from them."""

@@ -1,0 +1,106 @@
+"""An index, opened for searching."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from pipeline.records import Hit, Passage, Source
+from pipeline.retrieval.lucene.jvm import LuceneError
+from pipeline.retrieval.manifest import DamagedIndexError, Manifest, read_manifest
+from pipeline.retrieval.searcher import Searcher
+from pipeline.retrieval.store import check_part, suspect
+
+
+class Index:
+    """A snapshot of the last finished build: later builds do not alter it. Any thread may use it.
+
+    A source that the index lacks behaves as an empty one.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._manifest = read_manifest(folder)
+        while True:
+            try:
+                self._searchers = self._open(self._manifest)
+                break
+            except DamagedIndexError:
+                # A build may have replaced the parts since their names were read.
+                latest = read_manifest(folder)
+                if latest == self._manifest:
+                    raise
+                self._manifest = latest
+        self.sources = tuple(source for source in Source if source in self._searchers)
+        self.fingerprint = self._manifest.fingerprint
+        """The same for two indexes of the same passages, however and wherever they were built."""
+
+    def __enter__(self) -> Index:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for searcher in self._searchers.values():
+            searcher.close()
+
+    def size(self, source: Source) -> int:
+        """The number of passages."""
+        return self._manifest.parts[source].passages if source in self.sources else 0
+
+    def search(self, source: Source, query: str, k: int) -> list[Hit]:
+        """The best `k` passages by BM25. The query is plain text: no character has a meaning."""
+        if source not in self.sources or k < 1:
+            return []
+        with self._reading(source) as searcher:
+            return searcher.search(query, min(k, self.size(source)))
+
+    def document_frequency(self, source: Source, term: str) -> int:
+        """How many passages hold a folded term. Wikipedia's terms are words, not any pair."""
+        if source not in self.sources:
+            return 0
+        with self._reading(source) as searcher:
+            return searcher.frequency(term)
+
+    def documents(self, source: Source) -> list[str]:
+        """The ids of all lessons or articles, in the order of their files."""
+        if source not in self.sources:
+            return []
+        with self._reading(source) as searcher:
+            return searcher.documents()
+
+    def passages(self, source: Source, document: str) -> list[Passage]:
+        """One lesson or article, in order; empty if there is none with this id."""
+        if source not in self.sources:
+            return []
+        with self._reading(source) as searcher:
+            return searcher.passages(document)
+
+    def _open(self, manifest: Manifest) -> dict[Source, Searcher]:
+        searchers = {}
+        with ExitStack() as opened:
+            for source, part in manifest.parts.items():
+                check_part(self.folder, part)
+                with self._naming_damage(source):
+                    searchers[source] = Searcher(self.folder, source, part)
+                opened.callback(searchers[source].close)
+            opened.pop_all()
+        return searchers
+
+    @contextmanager
+    def _reading(self, source: Source) -> Iterator[Searcher]:
+        searcher = self._searchers[source]
+        if searcher.closed:
+            raise ValueError(f"The index in {self.folder} has been closed.")
+        with self._naming_damage(source):
+            yield searcher
+
+    @contextmanager
+    def _naming_damage(self, source: Source) -> Iterator[None]:
+        try:
+            yield
+        except (LuceneError, ValueError) as error:
+            suspect(self.folder, self._manifest.parts[source])
+            raise DamagedIndexError(self.folder, str(error)) from None

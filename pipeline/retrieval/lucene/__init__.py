@@ -1,0 +1,1 @@
+"""Lucene, as Pyserini ships it. No other package touches the JVM or holds a Java object."""
