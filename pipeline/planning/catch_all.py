@@ -24,25 +24,25 @@ _POINTER = (
     f"(?:(?:以上|上述|上列|前述|上面|前面|上开)(?:所述|所列|所说|所有|全部|提到)?的?"
     f"(?:这?{_COUNT}[者项个种点类位]?|这些)?(?:{_OPTIONS}|{_KIND})?"
     f"|(?:其[他它余]|所有|全部|每一?个|这些)的?(?:{_COUNT}[项个种]?)?{_OPTIONS}"
-    f"|(?:其[他它余]|前|这)?{_COUNT}(?:[者项]|[个种]{_OPTIONS}?)|其[他它余]|选项|abcd?)"
+    f"|(?:其[他它余]|前|这)?{_COUNT}(?:[者项]|[个种]{_OPTIONS}?|人)|其[他它余]|选项|abcd?)"
 )
 _EACH = "(?:全部|全都|全|皆|都|均|通通|统统){1,2}"
 _HOLDS = "(?:是|对|正确|可以?|能|行|有|会|要|需要|有?可能|包[括含]|符合|适合|适当|合理|属于?|成立)"
 _FAILS = "(?:非|错误?|有误|否)"
 
 _NONE = re.compile(
-    f"{_POINTER}{_EACH}(?:[是为]?{_FAILS}的?|[是为]?[不没无未].{{0,5}})"
+    f"{_POINTER}{_EACH}(?:[是为]?{_FAILS}的?|[是为]?(?!不错|没有?错|无误)[不没无未].{{0,5}})"
     f"|{_POINTER}?{_EACH}(?:[是为]?{_FAILS}的?|[不没]{_HOLDS}|无)"
     f"|{_POINTER}(?:无一|没有一[个项]){_HOLDS}{{1,2}}的?"
     f"|(?:没有|无)(?:正确|适当|合适)的?{_OPTIONS}|none(?:ofthe(?:above|se|m))"
 )
 _ALL = re.compile(
-    f"{_POINTER}{_EACH}.{{0,6}}|{_POINTER}?{_EACH}[是为]?{_HOLDS}的?|(?:全部|所有)(?:以上|上述)"
+    f"{_POINTER}{_EACH}.{{0,8}}|{_POINTER}?{_EACH}[是为]?{_HOLDS}的?|(?:全部|所有)(?:以上|上述)"
     "|allofthe(?:above|se|m)"
 )
 # 两者都靠海 states a fact about two things in the stem, unlike 以上都靠海.
 _COUNTED_FACT = re.compile(
-    f"这?{_COUNT}[者项个种]{_EACH}(?![是为]?[不没]?(?:{_HOLDS}|{_FAILS}|无)的?$)"
+    f"这?{_COUNT}[者项个种人]{_EACH}(?![是为]?[不没]?(?:{_HOLDS}|{_FAILS}|无)的?$)"
 )
 
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.records import Question
-from pipeline.text import mend
+from pipeline.text import HAN, mend
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +29,8 @@ class _Numbering:
     """One way to label items, with the spellings of it that a paper may mix."""
 
     spellings: tuple[str, ...]
-    needs_mark: bool
-    """The labels also occur in prose, so only （甲） or 甲、 opens an item."""
+    bare: str
+    """Where a label with no bracket or mark, written as {0}, still opens an item."""
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -38,39 +38,36 @@ class _Numbering:
 
     @cached_property
     def marker(self) -> re.Pattern[str]:
-        label = f"[{''.join(self.spellings)}]"
-        mark = r"(?:[、:：]|[.．](?![0-9]{1,2}(?![0-9])))"
-        bare = f"(?:{_LABELLED}?[說说]?{mark}|[ \u3000])" if self.needs_mark else f"{mark}?"
-        return re.compile(
-            f"[(（\\[【〔] ?({label}) ?[)）\\]】〕]{mark}?|(?<![A-Za-z])({label}){bare}"
-            f"|(?<![^\\s。；;？?：:])({label})(?=[^\\W{label[1:]})"
-            if self.spellings[0][0] == "甲"
-            else f"[(（\\[【〔] ?({label}) ?[)）\\]】〕]{mark}?"
-            f"|{'(?<![A-Za-z0-9])' if self.needs_mark else ''}({label}){bare}"
-        )
+        label = f"([{''.join(self.spellings)}])"
+        bracketed = f"[(（\\[【〔] ?{label} ?[)）\\]】〕]{_MARK}?"
+        marked = f"(?<![A-Za-z0-9]){label}{_LABELLED}?[說说]?{_MARK}"
+        return re.compile(f"{bracketed}|{marked}|{self.bare.format(label)}")
 
 
 _LABELLED = "(?:同[學学]|[生地國国區区項项])"
+_MARK = "[、:：.．)）]"
+_ANYWHERE = "{0}"
+# 甲 and the letters also occur in prose (甲午, 甲、乙兩地, A型), so they need a break before them.
+_AFTER_BREAK = r"(?<![^\s。；;？?：:]){0}"
+_BEFORE_HAN = f"(?<![A-Za-z]){{0}}(?= ?[{HAN}\u2e80-\u2fdf])"
 _NUMBERINGS = (
-    _Numbering(("甲乙丙丁戊己庚辛壬癸",), needs_mark=True),
-    _Numbering(
-        ("①②③④⑤⑥⑦⑧⑨⑩", "➀➁➂➃➄➅➆➇➈➉", "❶❷❸❹❺❻❼❽❾❿", "⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽", "⒈⒉⒊⒋⒌⒍⒎⒏⒐⒑"),
-        needs_mark=False,
-    ),
-    _Numbering(("ㄅㄆㄇㄈㄉㄊㄋㄌ",), needs_mark=False),
-    _Numbering(("ⅠⅡⅢⅣⅤⅥⅦⅧ", "ⅰⅱⅲⅳⅴⅵⅶⅷ"), needs_mark=False),
-    _Numbering(("㈠㈡㈢㈣㈤㈥㈦㈧", "㊀㊁㊂㊃㊄㊅㊆㊇"), needs_mark=False),
-    _Numbering(("abcdefgh", "ａｂｃｄｅｆｇｈ"), needs_mark=True),
-    _Numbering(("ABCDEFGH", "ＡＢＣＤＥＦＧＨ"), needs_mark=True),
-    _Numbering(("123456789", "１２３４５６７８９"), needs_mark=True),
+    _Numbering(("甲乙丙丁戊己庚辛壬癸",), _AFTER_BREAK + f"(?!{_LABELLED})"),
+    _Numbering(("①②③④⑤⑥⑦⑧⑨⑩", "➀➁➂➃➄➅➆➇➈➉", "❶❷❸❹❺❻❼❽❾❿", "⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽", "⒈⒉⒊⒋⒌⒍⒎⒏⒐⒑"), _ANYWHERE),
+    _Numbering(("\ue129\ue12a\ue12b\ue12c\ue12d\ue12e",), _ANYWHERE),  # in 考選部 PDFs
+    _Numbering(("ㄅㄆㄇㄈㄉㄊㄋㄌ",), _ANYWHERE),
+    _Numbering(("ⅠⅡⅢⅣⅤⅥⅦⅧ", "ⅰⅱⅲⅳⅴⅵⅶⅷ"), _ANYWHERE),
+    _Numbering(("㈠㈡㈢㈣㈤㈥㈦㈧", "㊀㊁㊂㊃㊄㊅㊆㊇"), _ANYWHERE),
+    _Numbering(("abcdefgh", "ａｂｃｄｅｆｇｈ"), _BEFORE_HAN),
+    _Numbering(("ABCDEFGH", "ＡＢＣＤＥＦＧＨ"), _AFTER_BREAK + "(?= )"),
+    _Numbering(("123456789", "１２３４５６７８９"), _AFTER_BREAK + "(?= )"),
 )
 # Everything that an option may hold beside its labels.
 _FILLER = re.compile(
-    r"[\W_]|[僅仅只唯]有?|以?及|[和與与跟]|[二兩两三四五][者項项]|[皆都均]|正[確确]|[是對对可]|而已"
+    r"[^\w\ue129-\ue12e㈠-㈧]|[僅仅只唯]有?|以?及|[和與与跟]|[二兩两三四五][者項项]|[皆都均]|正[確确]|[是對对可]|而已"
     f"|{_LABELLED}"
 )
 _ARROW = re.compile("[→⇒➔➝>＞<＜]")
-_ORDER_WORD = re.compile("[順顺]序|排[列序]|依[序次]|先[後后]")
+_ORDER_WORD = re.compile("[順顺]序|排[列序]|依[序次]|先[後后]|[過过流]程|步[驟骤]")
 _ASKS = re.compile(
     "[請请][問问依將将按選选]|以上|上[述列]|其中|下列|哪|何者|[順顺]序|排[列序]|先[後后]|正[確确]的"
 )
@@ -87,7 +84,8 @@ def read_combination(question: Question) -> Combination | None:
         for option, role in zip(question.options, roles, strict=True)
         if role is Role.ORDINARY
     ]
-    if len(labels) < 2 or not all(labels):
+    # Options that are only 1, 2, 3 count things; they do not name them.
+    if len(labels) < 2 or not all(labels) or _are_counts(question.options, labels):
         return None
     numbering = next((n for n in _NUMBERINGS if set("".join(labels)) <= n.places.keys()), None)
     if numbering is None:
@@ -107,6 +105,10 @@ def read_combination(question: Question) -> Combination | None:
     ordinary = iter(named)
     choices = tuple(fixed[role] if role in fixed else next(ordinary) for role in roles)
     return Combination(stem, items, choices, _is_ordered(stem, question.options, named))
+
+
+def _are_counts(options: Sequence[str], labels: Sequence[str]) -> bool:
+    return all(len(label) == 1 for label in labels) and options[0].strip().isdecimal()
 
 
 def _is_ordered(stem: str, options: Sequence[str], named: Sequence[tuple[int, ...]]) -> bool:
@@ -129,7 +131,7 @@ def _find_list(text: str, numbering: _Numbering, needed: int) -> tuple[tuple[str
         last = _last_item(text[run[-1].end() : limit], spans)
         items = tuple(" ".join(span.strip(_TRIM).split()) for span in (*spans, last))
         # 图中①、②、③三地 names places on a figure and lists nothing.
-        if all(_FILLER.sub("", item) or len(item) > 1 for item in items):
+        if all(item and item not in "和與与及或" for item in items):
             found = items, run[0].start(), run[-1].end() + len(last)
     if found is None:
         return None
@@ -137,7 +139,8 @@ def _find_list(text: str, numbering: _Numbering, needed: int) -> tuple[tuple[str
     before, after = text[:start].rstrip(), text[end:].lstrip(_TRIM).rstrip()
     if not after.strip("？?") and before.endswith(("？", "?")):
         after = ""
-    return items, before + after
+    joint = "，" if after and before[-1:].isalnum() else ""
+    return items, before + joint + after
 
 
 def _runs(text: str, numbering: _Numbering) -> Iterator[tuple[list[re.Match[str]], int]]:
