@@ -8,7 +8,7 @@ from pipeline.planning.clauses import MASK, mask_quotations, mask_words
 from pipeline.text import fold
 
 QUESTION_WORD = re.compile(
-    "为什么|为何|如何|怎[么样]?样?|多[少久]|几(?![乎何内])|什么|哪|(?<![任几奈])何(?!况)|谁|孰|啥"
+    "(?<![称成作分视])为(?:什么|何)|如何|怎[么样]?样?|多[少久]|几(?![乎何内])|什么|哪|(?<![任几奈])何(?!况)|谁|孰|啥"
     # 那 is a common misprint of 哪.
     "|(?<=[下以][列下述])那|那(?=一[项个种]|些.{0,12}\\?)"
 )

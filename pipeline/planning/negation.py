@@ -10,16 +10,17 @@ from __future__ import annotations
 import re
 
 from pipeline.planning.asking import QUESTION_WORD, asking_clause, visible_text
-from pipeline.planning.clauses import SUBORDINATOR
+from pipeline.planning.clauses import MUST, SUBORDINATOR, WILL
 
 _DEGREE = "(?:太|很|大|够|尽|完全|一定|见得|怎么)?"
 _MODALS = "(?:可能|可以?|能够?|会|应[该当]?|该|需要?|必要?|须|用|得|宜|准|许|适[合宜]|容?易|曾)"
 _NEGATOR = re.compile(
     # A verdict judges the option itself.
     f"(?P<verdict>错误?|有误|为非|不{_DEGREE}(?:正确|[恰适妥]?当(?!选)|妥|合理|合[适宜]|适切|[真确属]?实(?![行施])"
-    "|准确|成立|可[信取行]|对(?=的|$))|无关|[无没]有?.{0,3}关[系联连]|不相[关干符])"
+    "|准确|成立|可[信取行]|对(?=的|$))|无关|[无没]有?.{0,3}关[系联连]|不相[关干符]"
+    "|没有?(?:帮助|益处|效果|作用))"
     # A relation seldom describes anything but the options.
-    f"|(?P<relation>不{_DEGREE}(?:是|为|属于?|算是?|包[括含]|含|符合?|位[于在]|在|具[有备]?|利于)"
+    f"|(?P<relation>不{_DEGREE}(?:是|为|属于?|算是?|包[括含]|含|符合?|合乎?|位[于在]|在|具[有备]?|利于)"
     "|[并绝均皆都]非|非[属为]|[无没]有?助于)"
     f"|(?P<modal>不{_DEGREE}{_MODALS}+|无[法须需权]|没有?(?:办法|必要)|未[曾能必]|[从并尚]未|难以|毋[须需]"
     "|[看买找得做用学见达]不[到出]|(?:没有?|未)(?:提[到及]|出现|包[括含]|涉及))"
@@ -51,13 +52,18 @@ _EMBEDS = re.compile(
     "|帮助|协助|照顾|解决|改善|处理|保[护障]|负责|说明|显示|表[示明]|反映|主张|认为|规定|强调|指出|针对"
 )
 _NOMINAL = re.compile("的[^的]{0,8}$")
-_MAIN_VERB = re.compile(
-    "(?<![社机议工协])会|可以|(?<![功可])能(?![源力量])|必须|应该|(?<![主重需])要"
+# 哪一项规定, 哪种处理方式: straight after the determiner, such a verb is the subject's noun.
+_VERBAL_SUBJECT = re.compile(
+    "(?:哪一?[项个种些条句]|什么|何[种项])(?:说明|表示|主张|规定|处理|保[护障]|改善|解决|帮助|协助|照顾)"
+    "(?:方[式法]|措施|工作|行为|[做作]法)?(?=最?比?较?并?$)"
 )
+# 怎么处理最不适当 compares ways of acting; 怎么做才不会迷路 states a purpose.
+_WAY_OF_ACTING = re.compile("(?:如何|怎么?样?)[^才能可就会]{1,3}?(?P<degree>最|比?较|是)?")
+_MAIN_VERB = re.compile(f"{WILL}|{MUST}|可以|(?<![功可])能(?![源力量])")
 _COPULA = re.compile("是|(?<![行作因认称成])为|属于")
 # Before the gap: a second predicate begins, so the negated one was its subject or condition.
 _NEW_PREDICATE = re.compile(
-    "是|(?<![社机议工协员])会|应该?(?!用)|该(?![地国区省市])|(?<![主重需])要|可以|可能|必须|称|叫|就(?![业学医读])"
+    f"是|{WILL}|{MUST}|应(?!用)|该(?![地国区省市])|可以|可能|称|叫|就(?![业学医读])"
     "|则|(?<!方)便(?![利宜])|而|却|所以|因为|由于|时(?![期代间])|的话|代表|表示|说明|反映|显示|违反|主要|最"
 )
 _PREPOSITION = re.compile("[在与和跟对向从被受由用以把]")
@@ -91,8 +97,13 @@ def _denies_subject(negator: re.Match[str], gap: int) -> bool:
     """Whether a negator after the question word denies the predicate of that word."""
     clause, kind = negator.string, negator.lastgroup
     lead, rest = clause[gap : negator.start()], clause[negator.end() :]
-    if lead.startswith(_WHY) or (_HOW_OR_HOW_MANY.match(lead) and not lead.startswith("怎么做")):
+    if lead.startswith(_WHY):
         return False
+    if _HOW_OR_HOW_MANY.match(lead):
+        way = _WAY_OF_ACTING.fullmatch(lead)
+        return bool(way and (way["degree"] or kind != "plain") and negator[0] != "不会")
+    if _VERBAL_SUBJECT.match(lead):
+        return True
     if kind == "verdict" and rest in ("", "的", "了"):
         return not (negator[0].startswith("错") and re.fullmatch("什么|哪些?|何种", lead))
     if embedded := _EMBEDS.search(lead):
@@ -102,7 +113,7 @@ def _denies_subject(negator: re.Match[str], gap: int) -> bool:
             return False
     if copula := _COPULA.search(lead):
         # 何者是不该有的行为 is negated; 何者是河川不能航行的原因 is not.
-        adjacent = len(lead[copula.end() :].lstrip("最比较")) == 0
+        adjacent = not lead[copula.end() :].lstrip("已经最比较")
         describes = adjacent or rest.endswith("的") or (kind not in _WEAK and "的" in rest)
         return describes and not any(_REASON_HEAD.fullmatch(end) for end in _NOMINAL.findall(rest))
     if (verb := _MAIN_VERB.search(lead)) and verb.end() < len(lead):
@@ -133,6 +144,7 @@ def _reaches_gap(negator: re.Match[str], gap: int) -> bool:
         return bool(re.fullmatch("(?:者|的.{0,4})?(?:是|为|有|在)?", span)) and (
             not ask or "的" not in span
         )
+    span = re.sub("^在.{1,10}?时", "在", span)  # 不可以在上课时做什么
     if _NEW_PREDICATE.search(span, 1) or span.endswith(("的原因", "因")):
         return False
     if kind == "plain":

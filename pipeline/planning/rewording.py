@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pipeline.planning.asking import QUESTION_WORD
 from pipeline.planning.catch_all import Role, role_of
-from pipeline.planning.clauses import mask_quotations
+from pipeline.planning.clauses import MUST, WILL, mask_quotations
 from pipeline.planning.negation import is_negated
 from pipeline.text import fold, mend
 
@@ -34,7 +34,7 @@ _HEAD_NOUN = re.compile(
     "|活动|政策|制度|行为|[做作]法|态度|产业|作物|宗教|节[日庆]|文化|权利|族群|河[川流]|条约|事件|管道|专线)+"
 )
 _AFTER_NOUN = re.compile(
-    "是|(?<![社机议工协员])会|可以|可能|(?<![功才])能(?![源力])|(?<![主重])要|[来去才最在的与和所被而时,]"
+    f"是|{WILL}|{MUST}|可以|可能|(?<![功才])能(?![源力])|[来去才最在的与和所被而时,]"
     "|成为|(?<!行)为|属于|位于|负责|比较|[具拥]?有|应|就|曾|$"
 )
 _PREPOSITION = re.compile("(?:[向到在用由从以与和跟把对依靠请找带被]|透过|通过|根据|依据)$")
@@ -82,9 +82,9 @@ def _find_gap(text: str, option: str) -> tuple[int, int] | None:
     if action := _ACTION.search(text):
         return None if re.match("应|该|可以|要|不", option) else (action.start("gap"), len(text))
     if word[0] in ("为什么", "为何"):
-        # 称为什么 and 因为什么 ask "what"; the rest ask "why".
+        # 因为什么 and a final 为什么 ask "what"; the rest ask "why".
         names = word.end() == len(text) and not text[:start].endswith((",", "是", "。"))
-        if not (names or text[:start].endswith(tuple("称成作分视因"))):
+        if not (names or text[:start].endswith("因")):
             return None
         start += 1
     end = _phrase_end(text, start, option)

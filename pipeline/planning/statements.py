@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pipeline.planning.clauses import SUBORDINATOR, mask_quotations, mask_words
+from pipeline.planning.clauses import MUST, SUBORDINATOR, WILL, mask_quotations, mask_words
 from pipeline.planning.rewording import declarative
 from pipeline.text import fold
 
@@ -34,7 +34,7 @@ _UNSAFE_LEAD = re.compile(
 _UNSAFE_REST = re.compile(
     "^(?:一定|见得|再|到|如|太|少)|而是|而且|并且|但|却|才(?!艺)|以免|就(?![业学医读])"
 )
-_AUXILIARY = "(?<![社机议工公协教集庙都员大国委生治际])会|应该|必须|可以"
+_AUXILIARY = f"{WILL}|应该|必须|可以"
 _GOVERNS = re.compile(
     f"(?<![但于])是|使(?![用者])|让|造成|导致|保护|表示|认为|主张|称为|{_AUXILIARY}"
     "|(?:帮助|照顾|解决|改善|避免|禁止|养成|[的在对向把给有])$"
@@ -44,7 +44,7 @@ _LATER_PREDICATE = re.compile(
 )
 _OWN_VERB = re.compile("(?:可以?|能够?|会|应该?|可能|需要?|容易|算)*是?")
 _JUDGED = re.compile(".{0,3}的(?:行为|[做作]法|观念|态度|习惯)")
-_TWO_CLAIMS = re.compile("应该|必须|(?<![主重需])要|不是|并非")
+_TWO_CLAIMS = re.compile(f"{MUST}|不是|并非")
 
 
 def affirm(statement: str) -> tuple[str, bool]:

@@ -104,30 +104,7 @@ def test_declarative(stem, option, statement):
 
 
 def test_any_text_is_accepted():
-    pieces = [
-        "不",
-        "是",
-        "沒有",
-        "哪一項",
-        "為何",
-        "幾",
-        "的",
-        "說法",
-        "錯",
-        "「",
-        "」",
-        "(",
-        ")",
-        "，",
-        "。",
-        "？",
-        "並非",
-        "甲、",
-        "①",
-        "山",
-        "除了",
-        "\n",
-    ]
+    pieces = [*"不是幾的錯「」()，。？①山\n", "沒有", "哪一項", "為何", "說法", "並非", "除了"]
     chance = random.Random(0)
     for _ in range(1000):
         text = "".join(chance.choices(pieces, k=chance.randint(0, 9)))
