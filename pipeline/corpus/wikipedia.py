@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from pipeline.corpus.wikipedia_articles import Article, read_articles
+from pipeline.corpus.wikipedia_article import Article
+from pipeline.corpus.wikipedia_files import read_articles
 from pipeline.corpus.wikitext_variants import resolve_variants
 from pipeline.errors import InputError
 from pipeline.records import Passage, Source
@@ -15,11 +16,11 @@ from pipeline.text import sentences
 LONGEST_PASSAGE = 400
 
 _FILE_NAME = re.compile(
-    r"(?:wiki_\d+|.+\.(?:jsonl?|ndjson|xml(?:-p\d+p\d+)?))(?:\.bz2|\.gz)?", re.IGNORECASE
+    r"(?:wiki_\d+|.+\.(?:jsonl|ndjson|xml(?:-p\d+p\d+)?))(?:\.bz2|\.gz)?", re.IGNORECASE
 )
 # What is left of a bracket whose templates were dropped: （）, （，意為…）, （英語：）.
-_EMPTY_BRACKETS = re.compile(r"[（(](?:[\s，,；;、]|\w{1,6}[：:])*[）)]")
-_LEADING_COMMA = re.compile(r"(?<=（)[\s，,；;、]+")
+_EMPTY_BRACKETS = re.compile(r"（(?:[\s，,；;、]|\w{1,6}[：:])*）|\((?<![!-~]\()[\s,;]*\)")
+_LEADING_COMMA = re.compile(r"（[\s，,；;、]+")
 _WORD = re.compile(r"\w")
 
 
@@ -44,14 +45,14 @@ def read_wikipedia(path: Path, note: Callable[[str], None]) -> Iterator[list[Pas
 
 
 def article_passages(article: Article) -> list[Passage]:
-    text = resolve_variants(article.text)
-    text = _LEADING_COMMA.sub("", _EMPTY_BRACKETS.sub("", text))
+    title, text = resolve_variants(article.title), resolve_variants(article.text)
+    text = _LEADING_COMMA.sub("（", _EMPTY_BRACKETS.sub("", text))
     lines = (line.strip() for line in text.splitlines())
     # WikiExtractor repeats the title as a first line.
-    paragraphs = (line for line in lines if line != article.title and _WORD.search(line))
+    paragraphs = (line for line in lines if line != title and _WORD.search(line))
     pieces = (piece for paragraph in paragraphs for piece in _cut(paragraph))
     return [
-        Passage(Source.WIKIPEDIA, article.id, piece, number, article.title, url=article.url)
+        Passage(Source.WIKIPEDIA, article.id, piece, number, title, url=article.url)
         for number, piece in enumerate(pieces)
     ]
 

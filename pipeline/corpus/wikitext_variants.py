@@ -6,7 +6,8 @@ import re
 
 # Taiwan's wording first: the exams are mostly Taiwan's. Script alone is folded when matching.
 _PREFERRED = ("zh-tw", "zh-hant", "zh-hk", "zh-mo", "zh", "zh-cn", "zh-hans", "zh-sg", "zh-my")
-_INNERMOST = re.compile(r"-\{((?:(?!-\{).)*?)\}-", re.DOTALL)
+_OPENING = r"-\{(?!\{[^{])"  # not a hyphen before a template
+_INNERMOST = re.compile(rf"{_OPENING}((?:(?!{_OPENING}).)*?)\}}-", re.DOTALL)
 _FLAGS = re.compile(r"\s*((?:[AHTRDN-]|zh[a-z-]*|[;\s])*)\|")
 _VARIANT = re.compile(r"(?:^|;)\s*(?:[^;:]*=>\s*)?(zh(?:-[a-z]+)?)\s*:", re.IGNORECASE)
 _HIDING_FLAGS = frozenset({"H", "T", "D", "N", "-"})

@@ -59,8 +59,6 @@ class BuildReport:
     files: tuple[FileReport, ...]
     skipped: tuple[Path, ...]
     """What the given folders hold that is not a source."""
-    kept: tuple[Source, ...]
-    """The parts of the index that the build was not asked about."""
 
 
 def build_index(
@@ -127,7 +125,6 @@ class _Build:
         return BuildReport(
             tuple(reports),
             tuple(path for path in dict.fromkeys(skipped) if path not in used),
-            tuple(source for source in before if source not in listings),
         )
 
     def _sound_parts(self, rebuilt: Iterable[Source]) -> dict[Source, Part]:

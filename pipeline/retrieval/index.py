@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pipeline.records import Hit, Passage, Source
 from pipeline.retrieval.lucene.jvm import LuceneError
-from pipeline.retrieval.manifest import DamagedIndexError, Manifest, read_manifest
+from pipeline.retrieval.manifest import DamagedIndexError, Manifest
 from pipeline.retrieval.searcher import Searcher
-from pipeline.retrieval.store import check_part, suspect
+from pipeline.retrieval.store import check_part, suspect, with_latest
 
 
 class Index:
@@ -21,17 +21,7 @@ class Index:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._manifest = read_manifest(folder)
-        while True:
-            try:
-                self._searchers = self._open(self._manifest)
-                break
-            except DamagedIndexError:
-                # A build may have replaced the parts since their names were read.
-                latest = read_manifest(folder)
-                if latest == self._manifest:
-                    raise
-                self._manifest = latest
+        self._searchers = with_latest(folder, self._open)
         self.sources = tuple(source for source in Source if source in self._searchers)
         self.fingerprint = self._manifest.fingerprint
         """The same for two indexes of the same passages, however and wherever they were built."""
@@ -79,6 +69,7 @@ class Index:
             return searcher.passages(document)
 
     def _open(self, manifest: Manifest) -> dict[Source, Searcher]:
+        self._manifest = manifest
         searchers = {}
         with ExitStack() as opened:
             for source, part in manifest.parts.items():

@@ -20,6 +20,7 @@ MARKER = ".textbook-qa-index"
 PART_FOLDER = re.compile(r"(?:textbook|wikipedia)-[0-9a-f]{12}")
 FORMAT = "textbook-qa index"
 VERSION = 1
+"""Covers the rows and their terms too: folding or cutting words in a new way changes it."""
 
 
 class DamagedIndexError(InputError):
@@ -102,7 +103,8 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         if version != VERSION or fields["checksum"] != _checksum(fields["parts"]):
             raise ValueError
-        return Manifest({Source(name): _part(part) for name, part in fields["parts"].items()})
+        parts = {Source(name): _part(part) for name, part in fields["parts"].items()}
+        return Manifest(dict(sorted(parts.items())))
     except (AttributeError, KeyError, TypeError, ValueError):
         raise DamagedIndexError(folder, f"{NAME} has been altered") from None
 

@@ -6,9 +6,10 @@ import os
 import secrets
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from pipeline.errors import InputError
 from pipeline.records import Source
@@ -21,6 +22,8 @@ from pipeline.retrieval.manifest import (
     Part,
     read_manifest,
 )
+
+T = TypeVar("T")
 
 _LOCK = ".build.lock"
 _DAMAGE_NOTE = "damaged"
@@ -57,6 +60,18 @@ def building(folder: Path, *, wait: bool) -> Iterator[None]:
         lock.release()
 
 
+def with_latest(folder: Path, use: Callable[[Manifest], T]) -> T:
+    """Call `use`, and again if a build replaced the parts after their names were read."""
+    manifest = read_manifest(folder)
+    while True:
+        try:
+            return use(manifest)
+        except DamagedIndexError:
+            tried, manifest = manifest, read_manifest(folder)
+            if manifest == tried:
+                raise
+
+
 def new_part_folder(folder: Path, source: Source, base: Part | None) -> Path:
     """An unpublished folder that starts as `base`. Lucene never alters a file, so links do."""
     target = folder / f"{source}-{secrets.token_hex(6)}"
@@ -73,7 +88,7 @@ def new_part_folder(folder: Path, source: Source, base: Part | None) -> Path:
 def check_part(folder: Path, part: Part, *, thorough: bool = False) -> None:
     """Raise DamagedIndexError unless the part is whole. Only `thorough` reads large files."""
     location = folder / part.folder
-    thorough = thorough or (location / _DAMAGE_NOTE).exists()
+    suspected = (location / _DAMAGE_NOTE).exists()
     budget = _QUICK_CHECK_BYTES
     for name, size in sorted(part.sizes.items(), key=lambda entry: entry[1]):
         path = location / name
@@ -81,11 +96,14 @@ def check_part(folder: Path, part: Part, *, thorough: bool = False) -> None:
         try:
             if path.stat().st_size != size:
                 raise DamagedIndexError(folder, f"{part.folder}/{name} has the wrong size")
-            if (thorough or budget >= 0) and not _checksum_holds(path, size):
+            if (thorough or suspected or budget >= 0) and not _checksum_holds(path, size):
                 suspect(folder, part)
                 raise DamagedIndexError(folder, f"{part.folder}/{name} fails its checksum")
         except FileNotFoundError:
             raise DamagedIndexError(folder, f"{part.folder}/{name} is missing") from None
+    if suspected:
+        with suppress(OSError):
+            (location / _DAMAGE_NOTE).unlink()
 
 
 def suspect(folder: Path, part: Part) -> None:

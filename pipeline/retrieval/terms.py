@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from pipeline.records import Passage, Source
 from pipeline.text import fold, grams
 
-_NOT_A_WORD = re.compile(r"[^\w ]+")
+_WORD = re.compile(r"\w")
+_PUNCTUATION = "，。、；：？！（）「」《》“”…"
 # Lucene refuses more than 1,024 terms; a query's time grows with the rows that hold its terms.
 _MOST_TERMS = 512
 _MOST_POSTINGS = 300_000
@@ -20,17 +21,17 @@ def passage_terms(passage: Passage) -> str:
     """The passage's terms, with spaces between."""
     if passage.source is Source.WIKIPEDIA:
         # An article's later paragraphs seldom repeat its subject's name.
-        return _words(fold(f"{passage.title}。{passage.text}"))
+        return _words(f"{passage.title}。{passage.text}")
     return " ".join(query_terms(passage.source, passage.text))
 
 
 def query_terms(source: Source, text: str) -> list[str]:
     """Words for Wikipedia, which is large; characters and their pairs as well for textbooks."""
-    folded = fold(text)
     if source is Source.WIKIPEDIA:
-        return _words(folded).split()
+        return list(filter(_WORD.search, _words(text).split()))
     import rjieba
 
+    folded = fold(text)
     # Shorter words and Latin ones are among the grams already.
     long_words = [word for word in rjieba.cut(folded) if len(word) > 2 and not word.isascii()]
     return grams(folded) + long_words
@@ -49,8 +50,11 @@ def rarest(terms: Sequence[str], frequencies: Mapping[str, int]) -> list[str]:
     return kept
 
 
-def _words(folded: str) -> str:
+def _words(text: str) -> str:
     import rjieba
 
+    # Without its full-width marks, most text needs no normalising, which is the slow part of fold.
+    for mark in _PUNCTUATION:
+        text = text.replace(mark, ",")
     # This mode adds the words inside long ones, so that 民国 finds 中华民国.
-    return " ".join(rjieba.cut_for_search(_NOT_A_WORD.sub(" ", folded)))
+    return " ".join(rjieba.cut_for_search(fold(text))).replace(",", "")

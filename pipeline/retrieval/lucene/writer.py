@@ -45,7 +45,9 @@ class LuceneWriter:
 
     def delete(self, key: str) -> None:
         term = call(lambda: java("index.Term")("keys", key))
-        self._write(lambda: self._writer.deleteDocuments(term))
+        nothing = call(lambda: java("java.util.ArrayList")())
+        # pyjnius cannot tell deleteDocuments(Term...) from deleteDocuments(Query...).
+        self._write(lambda: self._writer.updateDocuments(term, nothing))
 
     def commit(self) -> None:
         self._send_batch()

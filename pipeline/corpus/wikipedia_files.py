@@ -11,32 +11,16 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
-from urllib.parse import quote
 
+from pipeline.corpus.wikipedia_article import Article
 from pipeline.documents.json_records import json_records
 from pipeline.errors import InputError
 
 _HEAD_BYTES = 4096
 _DOC = re.compile(r'<doc id="(.*?)"(?: revid=".*?")? url="(.*?)" title="(.*)">\s*')
-_UNSAFE_IN_URL = re.compile(r'[\x00-\x20"#%<>?\[\\\]^`{|}]')
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-@dataclass(frozen=True, slots=True)
-class Article:
-    id: str
-    title: str
-    url: str
-    text: str
-    """Plain text, a paragraph to a line."""
-
-
-def article_url(title: str, site: str = "https://zh.wikipedia.org/wiki/") -> str:
-    """Chinese stays unescaped: the address is printed in reports, for people to read."""
-    return site + _UNSAFE_IN_URL.sub(lambda match: quote(match[0]), title.replace(" ", "_"))
 
 
 def read_articles(path: Path, note: Callable[[str], None]) -> Iterator[Article]:
@@ -51,7 +35,7 @@ def read_articles(path: Path, note: Callable[[str], None]) -> Iterator[Article]:
             if start.startswith("<") and not start.startswith("<doc "):
                 from pipeline.corpus.wikipedia_dump import read_dump
 
-                yield from (Article(*page) for page in read_dump(path, stream, note))
+                yield from read_dump(path, stream, note)
                 return
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
             lines = _numbered(path, text)

@@ -1,0 +1,60 @@
+"""textbook-qa index: build an index, or bring it up to date."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pipeline.cli.info import describe_part
+from pipeline.retrieval.build import Change, build_index, warn_of_omissions
+from pipeline.retrieval.manifest import read_manifest
+
+_MOST_FILES_LISTED = 40
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    for flag, summary in (
+        ("--textbooks", "a lesson file or a folder of them"),
+        ("--wikipedia", "an XML dump, WikiExtractor's output or article JSON Lines, or a folder"),
+    ):
+        parser.add_argument(
+            flag,
+            action="extend",
+            nargs="+",
+            default=[],
+            type=Path,
+            metavar="PATH",
+            help=f"{summary}; may be repeated",
+        )
+    parser.add_argument("--index", type=Path, required=True, metavar="DIR", help="where to build")
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="of lessons in text files (default: detected)"
+    )
+    parser.epilog = (
+        "Name all the files of a kind each time: those left out are dropped from the index. "
+        "A kind that is not named at all is kept as it is."
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with tqdm(bar_format="[{elapsed}] {desc}", disable=None, leave=False) as status:
+        report = build_index(
+            arguments.index,
+            arguments.textbooks,
+            arguments.wikipedia,
+            encoding=arguments.encoding,
+            progress=status.set_description_str,
+        )
+    warn_of_omissions(report)
+    changed = [file for file in report.files if file.change is not Change.UNCHANGED]
+    # A removal may be a slip, so each is named however many files there are.
+    for file in changed:
+        if len(changed) <= _MOST_FILES_LISTED or file.change is Change.REMOVED:
+            print(f"{file.change:<9}{file.passages:>9,} passages  {file.path}")
+    for source, part in read_manifest(arguments.index).parts.items():
+        counts = Counter(file.change for file in report.files if file.source is source)
+        changes = ", ".join(f"{count:,} {change}" for change, count in counts.items())
+        print(f"{describe_part(source, part)} ({changes or 'kept as it was'})")

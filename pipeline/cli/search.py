@@ -1,0 +1,49 @@
+"""textbook-qa search: the passages that best match a query, from each source of an index."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import logging
+from dataclasses import asdict
+from pathlib import Path
+
+from pipeline.errors import InputError
+from pipeline.records import Hit
+from pipeline.retrieval.index import Index
+
+logger = logging.getLogger(__name__)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="QUERY", help="plain text, in either script")
+    parser.add_argument("--index", type=Path, required=True, metavar="DIR")
+    parser.add_argument(
+        "-k", type=int, default=5, metavar="N", help="passages from each source (default: 5)"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON Lines")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    query = "，".join(arguments.query)
+    if not "".join(arguments.query).strip():
+        raise InputError("The query is empty; give some words to search for.")
+    if arguments.k < 1:
+        raise InputError(f"-k {arguments.k}: give 1 or more.")
+    with Index(arguments.index) as index:
+        hits = [hit for source in index.sources for hit in index.search(source, query, arguments.k)]
+    if not hits:
+        logger.warning("No passage in %s matches %s.", arguments.index, query)
+    for hit in hits:
+        print(_json(hit) if arguments.json else _readable(hit))
+
+
+def _json(hit: Hit) -> str:
+    return json.dumps({**asdict(hit.passage), "score": round(hit.score, 4)}, ensure_ascii=False)
+
+
+def _readable(hit: Hit) -> str:
+    passage = hit.passage
+    page = f"page {passage.page}" if passage.page else ""
+    names = dict.fromkeys([passage.document, passage.title, passage.file, page, passage.url])
+    return f"{hit.score:.2f}  {passage.source}  {' · '.join(filter(None, names))}\n{passage.text}\n"

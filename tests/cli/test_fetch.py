@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from pipeline.cli import fetch, main
+from tests.corpus.wikipedia_stand_in import StandIn, api_error
+from tests.retrieval.corpora import write_lessons, write_records
+
+OUTPUT = Path("corpora/wikipedia-zh-tw.jsonl")
+
+
+@pytest.fixture(autouse=True)
+def site(tmp_path, monkeypatch):
+    stand_in = StandIn()
+    monkeypatch.setattr(fetch, "WikipediaClient", stand_in.client)
+    monkeypatch.setenv("TEXTBOOK_QA_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    return stand_in
+
+
+def titles():
+    return [json.loads(line)["title"] for line in OUTPUT.read_text("utf-8").splitlines()]
+
+
+def test_fetched_articles_accumulate_and_can_be_searched(capsys):
+    assert main(["fetch", "玉山", "新高山", "沒有這條"]) == 0
+    assert "No article for: 沒有這條" in capsys.readouterr().err
+    assert main(["fetch", "濁水溪", "玉山", "--contact", "you@example.org"]) == 0
+    assert "1 new, 1 already there" in capsys.readouterr().out
+    assert titles() == ["玉山", "浊水溪"]
+    assert main(["index", "--wikipedia", str(OUTPUT), "--index", "index"]) == 0
+    assert main(["search", "板岩", "--index", "index"]) == 0
+    assert "https://zh.wikipedia.org/wiki/玉山\n多板岩。" in capsys.readouterr().out
+
+
+def test_lessons_and_questions_give_the_topics(site):
+    write_lessons(Path("lessons/a.jsonl"), {"a": ["我們昨天去了玉山。"]})
+    question = {"question": "哪一條最長？", "options": ["濁水溪", "以上皆是"]}
+    write_records(Path("exam.jsonl"), [question])
+    assert main(["fetch", "--textbooks", "lessons", "--questions", "exam.jsonl"]) == 0
+    searches = [request.url.params.get("srsearch") for request in site.requests]
+    assert list(filter(None, searches)) == ["玉山", "浊水溪"]
+    assert titles() == ["玉山", "浊水溪"]
+
+
+def test_a_failed_run_is_resumed(site, capsys):
+    site.failures[1] = api_error("badvalue")
+    assert main(["fetch", "玉山", "濁水溪"]) == 1
+    assert "Run the same command later" in capsys.readouterr().err
+    assert not OUTPUT.exists()
+    assert main(["fetch", "玉山", "濁水溪"]) == 0
+    assert [request.url.params["titles"] for request in site.requests] == [
+        *("玉山", "濁水溪", "濁水溪")
+    ]
+
+
+def test_mistakes_are_refused_before_any_request(site):
+    before = write_lessons(Path("lessons.jsonl")).read_bytes()
+    for arguments in ([], ["玉山", "-o", "a.csv"], ["玉山", "-o", "lessons.jsonl"]):
+        assert main(["fetch", *arguments]) == 2
+    assert (site.requests, Path("lessons.jsonl").read_bytes()) == ([], before)
