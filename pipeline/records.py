@@ -123,6 +123,8 @@ class Citation:
 
     passage: Passage
     text: str
+    relevance: float = 1.0
+    """The chance that the passage is evidence for the question."""
     support: str = ""
     """The sentence of `text` that best supports the answer; set on one citation at most."""
 

@@ -9,7 +9,7 @@ from pipeline.planning.catch_all import Role, role_of
 from pipeline.planning.combinations import read_combination
 from pipeline.planning.negation import is_negated
 from pipeline.planning.statements import affirm
-from pipeline.records import Question, QuestionType
+from pipeline.records import LETTERS, Question, QuestionType
 
 STATEMENT_STEM = "對不對？"
 
@@ -70,10 +70,27 @@ class Plan:
         """The stem, unless it is only our own wording."""
         return "" if self.form is Form.STATEMENT else self.stem
 
+    @property
+    def letters(self) -> str:
+        """What an answer may be made of."""
+        return "TF" if self.form is Form.STATEMENT else LETTERS[: len(self.question.options)]
 
-def make_plan(question: Question, switches: Switches = Switches()) -> Plan:  # noqa: B008 (frozen)
+    def holding(self, answer: str) -> list[int]:
+        """The ordinary candidates that hold if `answer` is right."""
+        if self.form is Form.STATEMENT:
+            right = {0} if answer == "T" else set()
+        elif self.form is Form.COMBINATION:
+            right = set(self.choices[LETTERS.index(answer[0])])
+        else:
+            right = set(map(LETTERS.index, answer))
+            if not self.negated and any(self.roles[place] is Role.ALL for place in right):
+                right = set(self.ordinary)
+        return [place for place in self.ordinary if (place in right) != self.negated]
+
+
+def make_plan(question: Question, switches: Switches = Switches()) -> Plan:
     if question.type is QuestionType.TRUE_FALSE:
-        # Judging the affirmative and flipping afterwards gives opposite statements opposite answers.
+        # Judging the affirmative, then flipping, gives opposite statements opposite answers.
         claim, flipped = affirm(question.stem) if switches.negation else (question.stem, False)
         return Plan(question, Form.STATEMENT, STATEMENT_STEM, (claim,), (Role.ORDINARY,), flipped)
 

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, Protocol
 
+from pipeline.overlap import Inquiry
 from pipeline.planning.plan import Plan
 from pipeline.records import Hit, Item, Passage, Source
+from pipeline.retrieval.ranking import rerank
+
+if TYPE_CHECKING:
+    from pipeline.retrieval.index import Index
+
+INDEXED_SOURCES = (Source.TEXTBOOK, Source.WIKIPEDIA)
+_DEPTH = {Source.TEXTBOOK: 24, Source.WIKIPEDIA: 3}
 
 
 class EvidenceSource(Protocol):
@@ -28,6 +36,33 @@ class GoldEvidence:
 
     def find(self, plan: Plan) -> list[Hit]:
         return self._hits.get(plan.question.id, [])
+
+
+class RetrievedEvidence:
+    """Search each index separately. Wikipedia counts as far as the textbook falls short."""
+
+    def __init__(
+        self,
+        index: Index,
+        weights: Mapping[str, float],
+        sources: Collection[Source] = INDEXED_SOURCES,
+    ) -> None:
+        self._index, self._weights = index, weights
+        self._sources = [source for source in INDEXED_SOURCES if source in sources]
+
+    def find(self, plan: Plan) -> list[Hit]:
+        inquiry = Inquiry(plan.topic, plan.claims)
+        found: list[Hit] = []
+        for source in self._sources:
+            unexplained = 1 - sum(hit.score for hit in found)
+            ranked = rerank(inquiry, search(self._index, source, plan), self._weights)
+            found += [Hit(hit.passage, hit.score * unexplained) for hit in ranked]
+        return found
+
+
+def search(index: Index, source: Source, plan: Plan) -> list[Hit]:
+    """Lucene's hits for the stem and the candidates. "All of the above" is never searched for."""
+    return index.search(source, "，".join([plan.topic, *plan.claims]), _DEPTH[source])
 
 
 class NoEvidence:

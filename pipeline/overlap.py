@@ -1,0 +1,73 @@
+"""Word overlap, with rare characters and pairs counting for more.
+
+The weights come from a fixed table, not from the index, so they mean the same with gold evidence,
+with one lesson and with a million articles.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+from pipeline.text import fold, grams, sentences
+
+COUNTS_FILE = Path(__file__).with_name("gram_counts.json")
+_UNLISTED_COUNT = 3
+
+
+@lru_cache(maxsize=4096)
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(grams(fold(text)))
+
+
+@lru_cache(maxsize=1024)
+def sentence_terms(text: str) -> tuple[frozenset[str], ...]:
+    return tuple(frozenset(grams(fold(sentence))) for sentence in sentences(text))
+
+
+class Wanted:
+    """Terms that we hope to find in a text."""
+
+    def __init__(self, terms: Iterable[str]) -> None:
+        listed, unlisted = _weights()
+        self._weights = {term: listed.get(term, unlisted) for term in terms}
+        self._terms = frozenset(self._weights)
+        # fsum is exact, so the order of a set, which differs between runs, cannot change a score.
+        self._total = math.fsum(self._weights.values()) or 1.0
+
+    def share_in(self, terms: frozenset[str]) -> float:
+        return math.fsum(map(self._weights.__getitem__, self._terms & terms)) / self._total
+
+    def expected_share(self, chances: Mapping[str, float]) -> float:
+        """The share found when each term is present only with some chance."""
+        found = (weight * chances.get(term, 0.0) for term, weight in self._weights.items())
+        return math.fsum(found) / self._total
+
+
+class Inquiry:
+    """What a question looks for: its stem, and what each candidate adds to the stem."""
+
+    def __init__(self, stem: str, candidates: Iterable[str]) -> None:
+        asked = terms_of(stem)
+        wholes = [terms_of(candidate) for candidate in candidates]
+        # A statement has no stem apart from itself.
+        topic = asked or frozenset().union(*wholes)
+        self.stem = Wanted(topic)
+        self.stem_characters = Wanted(term for term in topic if len(term) != 2 or term.isascii())
+        self.candidates = [Wanted(whole - asked or whole) for whole in wholes]
+
+    def link(self, terms: frozenset[str]) -> float:
+        """High only for a text that holds both the stem and some candidate."""
+        best = max(candidate.share_in(terms) for candidate in self.candidates)
+        return math.sqrt(self.stem.share_in(terms) * best)
+
+
+@cache
+def _weights() -> tuple[dict[str, float], float]:
+    table = json.loads(COUNTS_FILE.read_text(encoding="utf-8"))
+    texts = table["texts"]
+    listed = {term: math.log(texts / count) for term, count in table["counts"].items()}
+    return listed, math.log(texts / _UNLISTED_COUNT)
