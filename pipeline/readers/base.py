@@ -6,14 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from pipeline.records import Citation
+from pipeline.planning.plan import Plan
+from pipeline.records import Citation, Flag
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    stem: str
-    candidates: tuple[str, ...]
+    plan: Plan
     evidence: tuple[Citation, ...]
+
+    @property
+    def stem(self) -> str:
+        return self.plan.stem
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        return self.plan.candidates
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +35,34 @@ class Scores:
     clue: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A language model's reply: the answer itself, where other readers give scores."""
+
+    answer: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A prompt that could not be scored. Its question is flagged, never guessed."""
+
+    reason: str
+    flag: Flag = Flag.READER_FAILED
+
+
+Result = Scores | Verdict | Unread
+
+
 class Reader(Protocol):
+    @property
+    def batch_size(self) -> int:
+        """How many prompts `score` likes to be given."""
+
+    @property
+    def workers(self) -> int:
+        """How many threads may usefully call `score` at once."""
+
     @property
     def fingerprint(self) -> str:
         """Changes whenever the scores could."""
@@ -35,4 +70,4 @@ class Reader(Protocol):
     def room(self, stem: str, candidates: Sequence[str]) -> int:
         """Tokens left for evidence; negative when the question alone is too long."""
 
-    def score(self, prompts: Sequence[Prompt]) -> list[Scores]: ...
+    def score(self, prompts: Sequence[Prompt]) -> Sequence[Result]: ...

@@ -17,6 +17,7 @@ DEFAULT_BASE = "google-bert/bert-base-chinese"
 SHIPPED = Path(__file__).parent / "weights"
 MANIFEST = "manifest.json"
 ADAPTER = "adapter.safetensors"
+CHECKPOINT = "checkpoint.pt"
 LORA_SCALE = 2
 
 _BASE_FILES = ["config.json", "tokenizer.json", "vocab.txt", "model.safetensors"]
@@ -54,6 +55,14 @@ class ModelFolder:
 
 def is_model_folder(path: Path) -> bool:
     return (path / MANIFEST).is_file()
+
+
+def holds_only_a_model(path: Path) -> bool:
+    """Whether training may write here: the folder is empty, or holds a reader or a stopped run."""
+    if not path.is_dir():
+        return False
+    names = {file.name for file in path.iterdir() if not file.name.startswith(".")}
+    return not names or CHECKPOINT in names or {ADAPTER, MANIFEST} <= names or names == {ADAPTER}
 
 
 def open_model(path: Path) -> ModelFolder:
@@ -102,7 +111,9 @@ def tokenizer_file(name: str) -> Path:
     vocabulary = folder / "vocab.txt"
     if not vocabulary.is_file():
         raise InputError(f"{name} has neither tokenizer.json nor vocab.txt; name a BERT model.")
-    made = cache_folder("tokenizers") / f"{hashlib.sha256(vocabulary.read_bytes()).hexdigest()}.json"
+    made = (
+        cache_folder("tokenizers") / f"{hashlib.sha256(vocabulary.read_bytes()).hexdigest()}.json"
+    )
     if not made.is_file():
         from tokenizers.implementations import BertWordPieceTokenizer
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -65,7 +66,9 @@ class BertMC(nn.Module):
         pooling = torch.block_diag(*(torch.from_numpy(sequence.pooling()) for sequence in batch))
         return self.head(pooling.to(states) @ states).float()
 
-    def _layer(self, layer: nn.Module, asking: Tensor, seen: Tensor, biases: list[Tensor]) -> Tensor:
+    def _layer(
+        self, layer: nn.Module, asking: Tensor, seen: Tensor, biases: list[Tensor]
+    ) -> Tensor:
         def by_head(projection: nn.Module, states: Tensor, side: int) -> tuple[Tensor, ...]:
             heads = projection(states).unflatten(1, (self.bert.config.num_attention_heads, -1))
             parts = heads.split([bias.shape[side] for bias in biases])
@@ -90,7 +93,9 @@ class BertMC(nn.Module):
 
     def save_adapter(self, file: Path) -> None:
         with replacing(file) as scratch:
-            save_file({name: v.detach().half().cpu() for name, v in self.adapter().items()}, scratch)
+            save_file(
+                {name: v.detach().half().cpu() for name, v in self.adapter().items()}, scratch
+            )
 
     def load_adapter(self, file: Path) -> None:
         saved = load_file(file)
@@ -98,6 +103,12 @@ class BertMC(nn.Module):
         if shapes != {name: value.shape for name, value in saved.items()}:
             raise InputError(f"{file} does not fit the model that its manifest names.")
         self.load_state_dict(saved, strict=False)
+
+    def merge_adapter(self) -> None:
+        """Fold the adapter into the base weights, after which it costs nothing."""
+        for module in self.modules():
+            if isinstance(module, LoraLayer):
+                module.merge()
 
 
 def best_device() -> torch.device:
