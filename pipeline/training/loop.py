@@ -19,11 +19,13 @@ from transformers import get_linear_schedule_with_warmup
 
 from pipeline.errors import InputError
 from pipeline.files import replacing
+from pipeline.readers.model_folder import CHECKPOINT
+from pipeline.readers.network import best_device
 from pipeline.records import Item
+from pipeline.selection.calibration import CALIBRATION
 from pipeline.training.examples import Example
 from pipeline.training.sampling import Sampler
 
-CHECKPOINT = "checkpoint.pt"
 _WARM_UP_SHARE = 0.05
 _log = logging.getLogger(__name__)
 
@@ -59,6 +61,11 @@ class Progress:
     seconds: float = 0.0
     dev_accuracies: list[float] = field(default_factory=list)
     kept_epoch: int = 0
+
+
+def start_accelerator(*, cpu_only: bool) -> Accelerator:
+    # Unless told that there is no GPU, Accelerate does not join CPU processes into one run.
+    return Accelerator(cpu=cpu_only or best_device().type == "cpu")
 
 
 class Run:
@@ -138,6 +145,8 @@ class Run:
             progress.kept_epoch = epoch
             if self._accelerator.is_main_process:
                 recipe = {k: v for k, v in asdict(self._recipe).items() if k != "context"}
+                # It was fitted to the weights that these replace.
+                (folder / CALIBRATION).unlink(missing_ok=True)
                 self._trainee.save(folder, {"questions": questions, **recipe, **asdict(progress)})
 
     def _accuracy(self, dev: Sequence[Item]) -> float:

@@ -54,4 +54,4 @@ class Sampler:
         plan = make_plan(item.question)
         hits = (source or GoldEvidence([item])).find(plan)
         evidence = excerpt(plan, hits, min(self.budget, self.room(plan.stem, plan.candidates)))
-        return label(plan, Prompt(plan.stem, plan.candidates, evidence), item.key.accepted[0])
+        return label(Prompt(plan, evidence), item.key.accepted[0])

@@ -1,0 +1,1 @@
+"""Measuring: accuracy, retrieval, confidence and causes of error."""

@@ -1,0 +1,83 @@
+"""What the default selector knows about a question: the reader's scores and word overlap."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from pipeline.overlap import Inquiry, Wanted, sentence_terms, terms_of
+from pipeline.planning.plan import Plan
+from pipeline.readers.base import Prompt, Scores
+from pipeline.text import fold
+
+Features = dict[str, float]
+
+
+def coverage(prompt: Prompt) -> float:
+    """The chance that the evidence bears on the question at all."""
+    return min(1.0, sum(citation.relevance for citation in prompt.evidence))
+
+
+def candidate_features(prompt: Prompt, scores: Scores) -> list[Features]:
+    """A row for each ordinary candidate. Higher values mean that it holds."""
+    plan = prompt.plan
+    inquiry = Inquiry(plan.topic, plan.claims)
+    covered, asked = coverage(prompt), terms_of(plan.topic)
+    chances: defaultdict[str, float] = defaultdict(float)
+    for citation in prompt.evidence:
+        for term in terms_of(citation.text):
+            chances[term] = min(1.0, chances[term] + citation.relevance)
+    sentences = [
+        (terms, inquiry.stem.share_in(terms) * math.sqrt(citation.relevance))
+        for citation in prompt.evidence
+        for terms in sentence_terms(citation.text)
+    ]
+    folded = [(fold(citation.text), citation.relevance) for citation in prompt.evidence]
+    uses = Counter(term for claim in plan.claims for term in terms_of(claim))
+    mean_choice = math.fsum(scores.choice[at] for at in plan.ordinary) / len(plan.ordinary)
+    rows = []
+    for place, claim, wanted in zip(plan.ordinary, plan.claims, inquiry.candidates, strict=True):
+        own = Wanted(term for term in terms_of(claim) - asked if uses[term] == 1)
+        choice, spelled = scores.choice[place] - mean_choice, fold(claim)
+        rows.append(
+            {
+                "choice": choice,
+                "covered_choice": covered * choice,
+                "entailment": scores.entailment[place],
+                "overlap": wanted.expected_share(chances),
+                "own_overlap": own.expected_share(chances),
+                "link": max((wanted.share_in(t) * stem for t, stem in sentences), default=0.0),
+                "verbatim": min(1.0, sum(chance for text, chance in folded if spelled in text)),
+                "in_stem": Wanted(terms_of(claim)).share_in(asked),
+                "length": math.log1p(len(claim)),
+            }
+        )
+    return rows
+
+
+def judgment_features(row: Features, covered: float) -> Features:
+    """For judging one candidate without its rivals, so the softmax head has no say."""
+    alone = {name: value for name, value in row.items() if "choice" not in name}
+    return alone | {"coverage": covered, "bias": 1.0}
+
+
+def all_features(plan: Plan, scores: Scores, rows: Sequence[Features]) -> Features:
+    """Signs that every ordinary option holds."""
+    best = max(scores.choice[at] for at in plan.ordinary)
+    entailments = sorted(row["entailment"] for row in rows)
+    overlaps = sorted(row["overlap"] for row in rows)
+    return {
+        "joined_choice": scores.choice[-1] - best,
+        "weakest_entailment": entailments[0],
+        "entailment_lead": entailments[-1] - entailments[-2:][0],
+        "overlap_lead": overlaps[-1] - overlaps[-2:][0],
+        "weakest_overlap": overlaps[0],
+        "bias": 1.0,
+    }
+
+
+def none_features(logits: Sequence[float], covered: float) -> Features:
+    """Signs that no option is right. Low scores count only as far as there is evidence."""
+    best = max(logits)
+    return {"covered_best": covered * best, "coverage": covered, "bias": 1.0}
