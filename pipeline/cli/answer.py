@@ -1,0 +1,66 @@
+"""textbook-qa answer"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from pipeline.cli.answering_options import add_answering_options, open_answerer
+from pipeline.cli.exam_options import add_exam_options, read_exams
+from pipeline.errors import InputError, TextbookQAError
+from pipeline.records import Flag
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("exams", nargs="+", type=Path, metavar="EXAM")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="a .jsonl, .csv, .xlsx or .html file (default: JSON Lines on stdout)",
+    )
+    add_answering_options(parser, ("retrieved", "gold", "none"))
+    add_exam_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from pipeline.answering import review
+    from pipeline.reports.answer_files import check_output, write_answers
+    from pipeline.reports.answer_json import answer_to_json
+    from pipeline.reports.answer_text import summarise
+
+    output: Path | None = arguments.output
+    if output:
+        check_output(output)
+        inputs = [*arguments.exams, *filter(None, [arguments.key])]
+        if output.resolve() in (path.resolve() for path in inputs):
+            raise InputError(f"{output} is an input and would be overwritten; name another file.")
+    items = read_exams(arguments.exams, arguments)
+    with ExitStack() as stack:
+        answerer = open_answerer(arguments, items, stack, output)
+        answers = answerer.answer([item.question for item in items])
+        pace = 0.2 if sys.stderr.isatty() else 10
+        answered = [
+            (item, review(item, answer))
+            for item, answer in zip(
+                tqdm(items, unit="question", mininterval=pace), answers, strict=True
+            )
+        ]
+        if output:
+            write_answers(output, answered)
+    if not output:
+        for pair in answered:
+            print(json.dumps(answer_to_json(*pair), ensure_ascii=False))
+    print(summarise(answered), file=sys.stdout if output else sys.stderr)
+    failures = [answer.reason for _, answer in answered if Flag.READER_FAILED in answer.flags]
+    if failures:
+        raise TextbookQAError(
+            f"{len(failures)} questions are flagged {Flag.READER_FAILED}. {failures[0]} "
+            "Run the same command again to retry them."
+        )

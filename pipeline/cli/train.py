@@ -1,0 +1,152 @@
+"""textbook-qa train"""
+
+from __future__ import annotations
+
+import argparse
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.cli.exam_options import add_exam_options, read_exams
+from pipeline.cli.index_options import add_index_options, names_an_index, open_index
+from pipeline.cli.values import at_least, probability
+from pipeline.errors import InputError
+from pipeline.records import Item
+from pipeline.text import fold
+
+if TYPE_CHECKING:
+    from pipeline.training.loop import Trainee
+    from pipeline.training.sampling import Sampler
+
+_log = logging.getLogger(__name__)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("questions", nargs="+", type=Path, metavar="QUESTIONS", help="exam files with keys")
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the model's folder")
+    add("--reader", choices=("bert",), default="bert")
+    add(
+        "--model",
+        metavar="NAME_OR_DIR",
+        help="a base model, a trained reader to continue from, or `shipped`",
+    )
+    add("--dev", type=Path, metavar="FILE", help="keep the epoch that does best on these")
+    add("--epochs", type=at_least(1), default=2, metavar="N")
+    add("--learning-rate", type=probability, default=4e-4, metavar="RATE")
+    add("--batch-size", type=at_least(1), default=16, metavar="N")
+    add("--seed", type=at_least(0), default=0, metavar="N")
+    add("--evidence-tokens", type=at_least(1), default=200, metavar="N")
+    add("--skip-long", action="store_true", help="leave out questions with more gold evidence")
+    add("--layout", choices=("one-pass", "per-option"), help="per-option is the paper's")
+    add("--layers", type=at_least(1), metavar="N", help="of a base model, to keep (default: 10)")
+    add("--int8", action="store_true", help="on an x86 CPU, multiply frozen weights in int8")
+    add_index_options(parser)
+    add_exam_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    _check_output(arguments.output)
+    items = read_exams(arguments.questions, arguments)
+    dev_options = argparse.Namespace(**vars(arguments) | {"key": None})
+    dev = read_exams([arguments.dev], dev_options) if arguments.dev else []
+
+    import torch
+
+    from pipeline.assembly import shipped_calibration
+    from pipeline.retrieval.sources import RetrievedEvidence
+    from pipeline.training.loop import Recipe, Run, start_accelerator
+    from pipeline.training.sampling import Sampler
+
+    accelerator = start_accelerator(cpu_only=arguments.int8)
+    torch.manual_seed(arguments.seed)
+    with ExitStack() as stack:
+        index = stack.enter_context(open_index(arguments)) if names_an_index(arguments) else None
+        trainee = _bert_trainee(arguments)
+        retrieved = RetrievedEvidence(index, shipped_calibration().ranking) if index else None
+        sampler = Sampler(trainee.room, arguments.evidence_tokens, retrieved)
+        items = _usable(_apart_from(dev, items), sampler, "training", arguments.skip_long)
+        dev = _usable(dev, sampler, "dev", skip_long=False) if dev else []
+        settings = {name: value for name, value in vars(arguments).items() if name != "run"}
+        recipe = Recipe(
+            arguments.epochs,
+            arguments.learning_rate,
+            arguments.batch_size,
+            arguments.seed,
+            context=repr((settings, index and index.fingerprint)),
+        )
+        progress = Run(accelerator, trainee, sampler, recipe).train(items, dev, arguments.output)
+    if accelerator.is_main_process:
+        accuracy = f", dev accuracy {max(progress.dev_accuracies):.3f}" if dev else ""
+        print(
+            f"Trained on {len(items)} questions in {progress.seconds / 60:.1f} min. "
+            f"{arguments.output} holds epoch {progress.kept_epoch}{accuracy}."
+        )
+
+
+def _check_output(folder: Path) -> None:
+    from pipeline.readers.model_folder import holds_only_a_model
+
+    if folder.exists() and not holds_only_a_model(folder):
+        raise InputError(f"{folder} holds something other than a reader; name a new folder.")
+
+
+def _bert_trainee(arguments: argparse.Namespace) -> Trainee:
+    from pipeline.readers import model_folder
+    from pipeline.readers.encoding import Layout
+    from pipeline.training.bert import BertTrainee
+    from pipeline.training.int8 import quantise_frozen_layers
+
+    name = arguments.model or model_folder.DEFAULT_BASE
+    folder = model_folder.SHIPPED if name == "shipped" else Path(name)
+    if model_folder.is_model_folder(folder):
+        if arguments.layers:
+            raise InputError(f"{name} is already trained, so --layers cannot change it.")
+        model = model_folder.open_model(folder)
+        architecture, start = model.architecture, model.adapter
+    else:
+        base = str(folder.resolve()) if folder.is_dir() else name
+        architecture, start = model_folder.Architecture(base), None
+    architecture = replace(
+        architecture,
+        layers=arguments.layers or architecture.layers,
+        layout=Layout(arguments.layout or architecture.layout),
+    )
+    trainee = BertTrainee(architecture, start)
+    if arguments.int8:
+        quantise_frozen_layers(trainee)
+    return trainee
+
+
+def _apart_from(dev: Sequence[Item], items: Sequence[Item]) -> list[Item]:
+    def wording(item: Item) -> tuple[str, frozenset[str]]:
+        question = item.question
+        return fold(question.passage + question.stem), frozenset(map(fold, question.options))
+
+    held_out = set(map(wording, dev))
+    kept = [item for item in items if wording(item) not in held_out]
+    if len(kept) < len(items):
+        _log.warning("Left out %d training questions that are in --dev.", len(items) - len(kept))
+    return kept
+
+
+def _usable(items: Sequence[Item], sampler: Sampler, purpose: str, skip_long: bool) -> list[Item]:
+    short = [i for i in items if not skip_long or sum(map(len, i.evidence or ())) <= sampler.budget]
+    if len(short) < len(items):
+        _log.info("Left out %d questions with long evidence.", len(items) - len(short))
+    usable = list(filter(sampler.can_learn_from, short))
+    if not usable:
+        raise InputError(
+            f"No {purpose} question is left to use: each needs a key, must fit the reader, and "
+            "must not be in both the training and the dev file."
+        )
+    if len(usable) < len(short):
+        _log.warning(
+            "Left out %d %s questions that lack a key or are too long.",
+            len(short) - len(usable),
+            purpose,
+        )
+    return usable

@@ -1,0 +1,21 @@
+"""Checks on the values of options."""
+
+from __future__ import annotations
+
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if int(text) < least:
+            raise ArgumentTypeError(f"{text} is too small; give {least} or more")
+        return int(text)
+
+    return whole_number
+
+
+def probability(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise ArgumentTypeError(f"{text} is not between 0 and 1")
+    return float(text)

@@ -1,0 +1,1 @@
+"""Answers and evaluations as files for people and programs."""
