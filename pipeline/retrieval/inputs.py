@@ -53,7 +53,7 @@ def list_files(source: Source, paths: Sequence[Path]) -> Listing:
         for file in found:
             files.setdefault(file.resolve(), file)
     return Listing(
-        tuple(sorted(files.values(), key=_location)),
+        tuple(sorted(files.values(), key=location)),
         tuple(path for path in dict.fromkeys(skipped) if path.resolve() not in files),
     )
 
@@ -75,7 +75,7 @@ def identify(
         try:
             status = path.stat()
             stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-            sha256 = hashes.get((str(_location(path)), stamp))
+            sha256 = hashes.get((location(path), stamp))
             if sha256 is None:
                 progress(f"Checking {path.name}")
                 with path.open("rb") as stream:
@@ -92,11 +92,7 @@ def identify(
 
 def location(path: Path) -> str:
     """How the manifest names a file."""
-    return str(_location(path))
-
-
-def _location(path: Path) -> Path:
-    return path.parent.resolve() / path.name
+    return str(path.parent.resolve() / path.name)
 
 
 def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
