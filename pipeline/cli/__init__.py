@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from pipeline import __version__
 from pipeline.errors import InputError, TextbookQAError
 
 COMMANDS = {
@@ -60,6 +61,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         prog="textbook-qa",
         description="Answer Chinese social-studies exams from textbooks and Wikipedia.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
