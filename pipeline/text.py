@@ -34,6 +34,9 @@ def mend(text: str) -> str:
 
 def fold(text: str) -> str:
     """One spelling for every script, width, case and variant of the same words."""
+    # Without these most text is already normal, and NFKC, the slow step, returns at once.
+    for wide, narrow in zip("，；：？！（）", ",;:?!()", strict=True):
+        text = text.replace(wide, narrow)
     text = _HAN_GAP.sub("", unicodedata.normalize("NFKC", mend(text)))
     # OpenCC stops at a NUL and cannot take a lone surrogate.
     text = text.replace("\0", " ").encode(errors="replace").decode()

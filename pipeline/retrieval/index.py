@@ -47,13 +47,6 @@ class Index:
         with self._reading(source) as searcher:
             return searcher.search(query, min(k, self.size(source)))
 
-    def document_frequency(self, source: Source, term: str) -> int:
-        """How many passages hold a folded term. Wikipedia's terms are words, not any pair."""
-        if source not in self.sources:
-            return 0
-        with self._reading(source) as searcher:
-            return searcher.frequency(term)
-
     def documents(self, source: Source) -> list[str]:
         """The ids of all lessons or articles, in the order of their files."""
         if source not in self.sources:

@@ -31,7 +31,7 @@ class Searcher:
         self._source = source
         self._file_order = {file.key: place for place, file in enumerate(part.files)}
         self._lucene = LuceneReader(folder / part.folder)
-        self.frequency = lru_cache(_CACHED_TERMS)(self._frequency)
+        self._frequency = lru_cache(_CACHED_TERMS)(self._count_passages)
         self._aliases = lru_cache(_CACHED_DOCUMENTS)(self._find_aliases)
 
     def close(self) -> None:
@@ -53,7 +53,7 @@ class Searcher:
         return []
 
     def _search(self, terms: list[str], k: int) -> list[Hit]:
-        kept = rarest(terms, {term: self.frequency(term) for term in terms})
+        kept = rarest(terms, {term: self._frequency(term) for term in terms})
         if not kept:
             return []
         return [
@@ -61,7 +61,7 @@ class Searcher:
             for raw, score in self._lucene.search(kept, k)
         ]
 
-    def _frequency(self, term: str) -> int:
+    def _count_passages(self, term: str) -> int:
         return self._lucene.frequency("contents", term)
 
     def _find(self, key: str) -> list[tuple[Passage, Origin]]:

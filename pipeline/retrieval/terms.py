@@ -51,9 +51,9 @@ def rarest(terms: Sequence[str], frequencies: Mapping[str, int]) -> list[str]:
 
 
 def _words(text: str) -> str:
+    """Spaced words, without punctuation."""
     import rjieba
 
-    # Without its full-width marks, most text needs no normalising, which is the slow part of fold.
     for mark in _PUNCTUATION:
         text = text.replace(mark, ",")
     # This mode adds the words inside long ones, so that 民国 finds 中华民国.

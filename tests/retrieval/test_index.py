@@ -49,9 +49,6 @@ def test_an_articles_title_finds_its_later_paragraphs(index):
 def test_counts_and_lessons(index):
     assert index.sources == (TEXTBOOK, WIKIPEDIA)
     assert [index.size(source) for source in index.sources] == [4, 3]
-    assert [index.document_frequency(TEXTBOOK, t) for t in ("台湾", "山", "3952", "海豚")] == [
-        *(2, 2, 1, 0)
-    ]
     assert index.documents(TEXTBOOK) == ["mountains", "rivers"]
     assert [passage.text for passage in index.passages(TEXTBOOK, "rivers")] == LESSONS["rivers"]
     assert index.passages(TEXTBOOK, "lakes") == []
@@ -67,7 +64,7 @@ def test_scores_are_bm25(index):
 
 def test_an_absent_source_is_empty(index):
     assert index.search(Source.GOLD, "玉山", 5) == index.documents(Source.GOLD) == []
-    assert index.size(Source.GOLD) == index.document_frequency(Source.GOLD, "山") == 0
+    assert index.size(Source.GOLD) == 0
 
 
 @pytest.mark.parametrize("query", ['-玉山 AND "', "contents:玉山~2^9 (", "玉山\0\ud800*?\\"])
