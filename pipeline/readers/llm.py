@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 from collections.abc import Sequence
+from time import sleep
 from typing import Any
 
 import httpx
@@ -64,7 +64,7 @@ class LanguageModelReader:
             except _Retry as retry:
                 last = retry
                 if attempt < _ATTEMPTS - 1 and not retry.replied:
-                    time.sleep(_FIRST_PAUSE * 2**attempt if retry.pause is None else retry.pause)
+                    sleep(_FIRST_PAUSE * 2**attempt if retry.pause is None else retry.pause)
             else:
                 self._failures_in_a_row = 0
                 return verdict
