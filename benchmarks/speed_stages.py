@@ -1,0 +1,103 @@
+"""Where one core's time goes in answering, and how near its arithmetic comes to the peak."""
+
+from __future__ import annotations
+
+import time
+import timeit
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import torch
+from onnx import TensorProto, helper, numpy_helper
+
+from pipeline.assembly import load_model
+from pipeline.planning.plan import make_plan
+from pipeline.readers.base import Prompt, Scores
+from pipeline.readers.encoding import Encoded, Encoder
+from pipeline.readers.model_folder import SHIPPED, open_model, tokenizer_file
+from pipeline.records import Item
+from pipeline.retrieval.excerpts import DEFAULT_BUDGET, excerpt
+from pipeline.retrieval.index import Index
+from pipeline.retrieval.sources import RetrievedEvidence
+from pipeline.selection.blend import select_blended
+
+_WIDTH = 768
+
+
+def report_stages(items: Sequence[Item], index_folder: Path) -> list[Prompt]:
+    """Print the time of each stage, and return the prompts for the baseline to read too."""
+    spent: Counter[str] = Counter()
+
+    @contextmanager
+    def stage(name: str) -> Iterator[None]:
+        started = time.perf_counter_ns()
+        yield
+        spent[name] += time.perf_counter_ns() - started
+
+    model, prompts = load_model(runtime="int8"), []
+    with Index(index_folder) as index:
+        source = RetrievedEvidence(index, model.calibration.ranking)
+        for item in items:
+            with stage("plan"):
+                plan = make_plan(item.question)
+            with stage("retrieve"):
+                hits = source.find(plan)
+            with stage("excerpt"):
+                prompts.append(Prompt(plan, excerpt(plan, hits, DEFAULT_BUDGET)))
+            with stage("network"):
+                [scores] = model.reader.score(prompts[-1:])
+            assert isinstance(scores, Scores)
+            with stage("select"):
+                select_blended(model.calibration, prompts[-1], scores)
+    times = ", ".join(f"{name} {ns / 1e6 / len(items):.1f}" for name, ns in spent.items())
+    print(f"ms a question on one core: {times}")
+
+    architecture = open_model(SHIPPED).architecture
+    encoder = Encoder(tokenizer_file(architecture.base), architecture.layout)
+    sequences = [sequence for prompt in prompts for sequence in encoder.encode(prompt)]
+    operations = sum(_operations(sequence, architecture.layers) for sequence in sequences)
+    print(
+        f"one core: the network achieves {operations / spent['network']:.0f} GOP/s; "
+        f"matrix products peak at {_int8_peak():.0f} in int8 and {_fp32_peak():.0f} in fp32"
+    )
+    return prompts
+
+
+def _operations(sequence: Encoded, layers: int) -> int:
+    length = len(sequence.tokens)
+    asking = (layers - 1) * length + length - sequence.context_length
+    keys_and_values = layers * length * 2 * _WIDTH**2
+    return 2 * (keys_and_values + asking * (10 * _WIDTH**2 + 2 * length * _WIDTH))
+
+
+def _peak(product: Callable[[], object]) -> float:
+    return 2 * 512 * _WIDTH**2 / min(timeit.repeat(product, number=1, repeat=50)) / 1e9
+
+
+def _fp32_peak() -> float:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    rows, weight = torch.randn(512, _WIDTH), torch.randn(_WIDTH, _WIDTH)
+    peak = _peak(lambda: rows @ weight)
+    torch.set_num_threads(threads)
+    return peak
+
+
+def _int8_peak() -> float:
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["rows", "weight"], ["product"])],
+        "peak",
+        [helper.make_tensor_value_info("rows", TensorProto.UINT8, [512, _WIDTH])],
+        [helper.make_tensor_value_info("product", TensorProto.INT32, [512, _WIDTH])],
+        [numpy_helper.from_array(np.ones((_WIDTH, _WIDTH), np.int8), "weight")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    rows = np.ones((512, _WIDTH), np.uint8)
+    return _peak(lambda: session.run(None, {"rows": rows}))
