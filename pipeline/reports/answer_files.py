@@ -5,19 +5,46 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError
 from pipeline.files import write_text
 from pipeline.records import Answer, Item
 from pipeline.reports.answer_json import answer_to_json
+from pipeline.reports.answer_table import Language, write_csv, write_xlsx
+
+if TYPE_CHECKING:
+    from pipeline.reports.answer_html import Lessons
+
+_SUFFIXES = (".jsonl", ".csv", ".xlsx", ".html")
 
 
 def check_output(path: Path) -> None:
     """Refuse, before any work is done, a name that `write_answers` cannot write."""
-    if path.suffix.lower() != ".jsonl":
-        raise InputError(f"{path}: name a .jsonl file.")
+    if path.is_dir() or path.suffix.lower() not in _SUFFIXES:
+        raise InputError(
+            f"{path} cannot hold answers; name a file that ends in one of {', '.join(_SUFFIXES)}."
+        )
 
 
-def write_answers(path: Path, answered: Sequence[tuple[Item, Answer]]) -> None:
-    lines = (json.dumps(answer_to_json(*pair), ensure_ascii=False) + "\n" for pair in answered)
-    write_text(path, "".join(lines))
+def write_answers(
+    path: Path,
+    answered: Sequence[tuple[Item, Answer]],
+    *,
+    lessons: Lessons | None = None,
+    language: Language = "en",
+) -> None:
+    """`lessons` serves HTML, which holds both languages; `language` serves CSV and xlsx."""
+    check_output(path)
+    match path.suffix.lower():
+        case ".csv":
+            write_csv(path, answered, language)
+        case ".xlsx":
+            write_xlsx(path, answered, language)
+        case ".html":
+            from pipeline.reports.answer_html import answer_document
+
+            write_text(path, answer_document(answered, lessons or {}))
+        case _:
+            records = (answer_to_json(*pair) for pair in answered)
+            write_text(path, "".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records))
