@@ -1,0 +1,89 @@
+"""Work that outlasts a request, with its progress."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pipeline.errors import TextbookQAError
+
+T = TypeVar("T")
+
+_MOST_UNFINISHED = 100
+_FINISHED_KEPT = 50
+_log = logging.getLogger(__name__)
+
+
+class BusyError(TextbookQAError):
+    """Too many jobs are waiting."""
+
+
+@dataclass(slots=True)
+class Progress:
+    """A job writes it, and requests read it."""
+
+    step: str = ""
+    done: int = 0
+    total: int = 0
+    stopping: bool = False
+
+    def report(self, step: str = "", done: int = 0, total: int = 0) -> None:
+        if self.stopping:
+            raise TextbookQAError("The server was stopped.")
+        self.step, self.done, self.total = step, done, total
+
+
+@dataclass(frozen=True, slots=True)
+class Job(Generic[T]):
+    id: str
+    progress: Progress
+    outcome: Future[T]
+    """It fails only with a TextbookQAError."""
+
+
+class Jobs(Generic[T]):
+    """A queue of one kind of work, which remembers its latest results."""
+
+    def __init__(self, workers: int) -> None:
+        self._pool = ThreadPoolExecutor(workers)
+        self._jobs: dict[str, Job[T]] = {}
+        self._lock = threading.Lock()
+
+    def start(self, work: Callable[[Progress], T]) -> Job[T]:
+        with self._lock:
+            finished = [job.id for job in self._jobs.values() if job.outcome.done()]
+            if len(self._jobs) - len(finished) >= _MOST_UNFINISHED:
+                raise BusyError(f"{_MOST_UNFINISHED} jobs are waiting; try again later.")
+            for old in finished[:-_FINISHED_KEPT]:
+                del self._jobs[old]
+            progress = Progress()
+            job = Job(secrets.token_hex(12), progress, self._pool.submit(_run, work, progress))
+            self._jobs[job.id] = job
+        return job
+
+    def find(self, job: str) -> Job[T] | None:
+        return self._jobs.get(job)
+
+    def stop(self) -> None:
+        """End each job at its next report of progress, and wait for that."""
+        with self._lock:
+            for job in self._jobs.values():
+                job.progress.stopping = True
+        self._pool.shutdown()
+
+
+def _run(work: Callable[[Progress], T], progress: Progress) -> T:
+    try:
+        return work(progress)
+    except TextbookQAError:
+        raise
+    except OSError as error:
+        raise TextbookQAError(f"A file could not be used: {error.strerror or error}.") from error
+    except Exception as error:
+        _log.exception("A job failed.")
+        raise TextbookQAError("The job failed; the server's terminal has the details.") from error

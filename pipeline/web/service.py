@@ -1,0 +1,74 @@
+"""What the page can ask for: changes to the library, and answers. The model is loaded once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from tempfile import TemporaryDirectory
+from typing import cast
+
+from pipeline.answering import Answerer, Settings, review
+from pipeline.assembly import Model
+from pipeline.records import Answer, Item
+from pipeline.reports.answer_html import Lessons
+from pipeline.retrieval.index import Index
+from pipeline.retrieval.sources import RetrievedEvidence
+from pipeline.web.jobs import Job, Jobs, Progress
+from pipeline.web.library import Holdings, Library
+from pipeline.web.uploads import Upload
+
+# More than one, so that a long exam does not hold up a short one.
+_EXAMS_AT_ONCE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    pairs: Sequence[tuple[Item, Answer]]
+    lessons: Lessons
+
+
+class Service:
+    def __init__(self, model: Model, settings: Settings, library: Library) -> None:
+        self._model, self.settings, self.library = model, settings, library
+        self.builds: Jobs[Holdings] = Jobs(1)
+        self.exams: Jobs[Answered] = Jobs(_EXAMS_AT_ONCE)
+
+    def add(self, uploads: Sequence[Upload], scratch: TemporaryDirectory[str]) -> Job[Holdings]:
+        """`scratch` holds the uploads, and is removed when the job ends."""
+
+        def work(progress: Progress) -> Holdings:
+            with scratch:
+                self.library.add(uploads, progress.report)
+            return self.library.holdings()
+
+        return self.builds.start(work)
+
+    def remove(self, book: str) -> Job[Holdings]:
+        def work(progress: Progress) -> Holdings:
+            self.library.remove(book, progress.report)
+            return self.library.holdings()
+
+        return self.builds.start(work)
+
+    def answer(self, items: Sequence[Item]) -> Job[Answered]:
+        return self.exams.start(partial(self._answer, items))
+
+    def stop(self) -> None:
+        self.exams.stop()
+        self.builds.stop()
+
+    def _answer(self, items: Sequence[Item], progress: Progress) -> Answered:
+        reader, calibration = self._model.reader, self._model.calibration
+        pairs = []
+        progress.report(total=len(items))
+        with self.library.snapshot() as snapshot:
+            # Retrieval calls nothing but `search`, which a snapshot has too.
+            source = RetrievedEvidence(cast(Index, snapshot), calibration.ranking)
+            answerer = Answerer(reader, source, calibration, self.settings)
+            answers = answerer.answer(item.question for item in items)
+            for item, answer in zip(items, answers, strict=True):
+                pairs.append((item, review(item, answer)))
+                progress.report(done=len(pairs), total=len(items))
+            cited = (citation.passage for _, answer in pairs for citation in answer.evidence)
+            return Answered(pairs, snapshot.lessons(cited))

@@ -1,0 +1,68 @@
+"""A real server on a free loopback port, and a little material for it."""
+
+import socket
+import threading
+from contextlib import contextmanager
+
+import httpx
+import uvicorn
+
+from pipeline.answering import Settings
+from pipeline.assembly import load_model
+from pipeline.web.app import create_app
+from pipeline.web.guard import DEFAULT_LIMITS
+from pipeline.web.library import Library
+from pipeline.web.service import Service
+
+RIVERS = [
+    "臺灣的河川大多短而急，夏季水量比較多。",
+    "濁水溪是臺灣最長的河川。它從合歡山向西流入海峽。",
+    "曾文水庫供應嘉南平原的灌溉用水。",
+]
+FORTS = ["荷蘭人在安平興建熱蘭遮城。", "西班牙人在淡水興建聖多明哥城。"]
+LONGEST_RIVER = {
+    "id": "1",
+    "question": "臺灣最長的河川是哪一條？",
+    "options": ["淡水河", "濁水溪", "高屏溪", "大甲溪"],
+}
+FORT_BUILDER = {
+    "id": "2",
+    "question": "熱蘭遮城是誰興建的？",
+    "options": ["日本人", "英國人", "荷蘭人", "法國人"],
+}
+
+
+@contextmanager
+def serving(folder, given=None, *, model=None, host="127.0.0.1", limits=DEFAULT_LIMITS):
+    """Yield a client. `host` is only what the application is told; the socket is loopback."""
+    library = Library(folder, given)
+    library.mend(lambda step: None)
+    service = Service(model or load_model("lexical"), Settings(), library)
+    config = uvicorn.Config(create_app(service, host, limits), log_config=None, ws="none")
+    server = uvicorn.Server(config)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+            service.stop()
+
+
+def upload(client, books, **params):
+    files = [("files", (name, "\n\n".join(text).encode())) for name, text in books.items()]
+    return client.post("/api/textbooks", files=files, params=params)
+
+
+def answers(client, *questions):
+    response = client.post("/api/answers", json={"questions": questions})
+    assert response.status_code == 200, response.text
+    return response.json()["answers"]
+
+
+def book_names(client):
+    return [book["name"] for book in client.get("/api/textbooks").json()["textbooks"]]
