@@ -1,0 +1,75 @@
+"""A question as a file gives it, before its type and key are settled."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from pipeline.records import Flag
+
+
+class Kind(Enum):
+    """What a heading, a sheet's name or a column says that its questions are."""
+
+    UNKNOWN = auto()
+    SINGLE = auto()
+    MULTIPLE = auto()
+    TRUE_FALSE = auto()
+    GROUP = auto()
+    MIXED = auto()
+    """Questions with lettered options among written ones."""
+    WRITTEN = auto()
+
+
+_KIND_WORDS = {
+    Kind.MIXED: "混合|非[選选][擇择]|[綜综]合|材料(?:分析|解析)",
+    Kind.TRUE_FALSE: "是非|判[斷断](?=[題题正對对]|$|\\W)|[對对][錯错]|true[\\W_]*(?:or)?\\W*false|^tf$",
+    Kind.MULTIPLE: "[多複复][選选]|多[重項项][選选]|不定[項项]|^multiple$|multi\\w*[\\W_]*(?:sel|ans|resp)",
+    Kind.GROUP: "[題题][組组]|[閱阅][讀读]|reading|cloze",
+    Kind.WRITTEN: "[問问簡简]答|填[充空圖图]|填[一填]|配合[題题]|配合$|配[對对]|[連连][連连一線线]|申[論论]"
+    "|[論论]述|作[文圖图]|勾[選选]|排[序列][題题]|排排看|改[錯错]|[解計计][釋释算]|解答[題题]|辨析|探究[題题]"
+    "|[寫写][一寫写]|essay|short\\W*answer|fill|matching",
+    Kind.SINGLE: "[單单][選选]|[選选][擇择]|[選选]一[選选]|single|choice",
+}
+KIND_WORD = re.compile(
+    "|".join(f"(?P<{kind.name}>{words})" for kind, words in _KIND_WORDS.items()), re.IGNORECASE
+)
+
+
+def kind_of(name: str) -> Kind:
+    """The first word decides: 是非題（請選擇○或╳） is true/false."""
+    found = KIND_WORD.search(name.replace(" ", "").replace("\u3000", ""))
+    return Kind[found.lastgroup] if found and found.lastgroup else Kind.UNKNOWN
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    place: str
+    stem: str
+    options: tuple[str, ...] = ()
+    key: str = ""
+    """As it was written."""
+    explanation: str = ""
+    passage: str = ""
+    kind: Kind = Kind.UNKNOWN
+    id: str = ""
+    fault: str = ""
+    """Why the question cannot be read."""
+    first_index: int | None = None
+    """The number of the first option, where the layout settles it."""
+
+    # Where a paper puts the question, and what its layout suggests.
+    number: int | None = None
+    part: int | None = None
+    section: int = 0
+    slot: bool = False
+    unsplit: str = ""
+    """The stem with its options, kept when they may be only a list within a statement."""
+
+    # What only records have.
+    accepted: tuple[str, ...] | None = None
+    lesson: str = ""
+    evidence: tuple[str, ...] | None = None
+    negated: bool | None = None
+    flags: tuple[Flag, ...] | None = None

@@ -1,0 +1,69 @@
+"""Ids for a paper's questions, and the gaps in their numbering."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.exams.draft import Draft
+from pipeline.exams.exam import Problem, ProblemKind
+
+_LATEST_LOST_START = 3
+
+
+def check_numbering(drafts: Sequence[Draft]) -> tuple[list[Draft], list[Problem], list[str]]:
+    """Give unnumbered and misnumbered questions the number of their place, and report gaps."""
+    numbered: list[Draft] = []
+    problems, notes = [], []
+    last = 0
+    for index, draft in enumerate(drafts):
+        before = drafts[index - 1] if index else None
+        same_section = before is not None and before.section == draft.section
+        if before and same_section and (draft.part or 0) > 1 and before.number == draft.number:
+            numbered.append(replace(draft, number=last))
+            continue
+        written = draft.number
+        after = next((d.number for d in drafts[index + 1 : index + 3] if d.number), None)
+        if written is None:
+            number = last + 1 if same_section or (after or 0) > 2 else 1
+        elif draft.part and before and same_section and before.number == written:
+            number = last + 1
+        elif same_section and written not in (1, last + 1) and _is_slip(written, last, after):
+            number = last + 1
+            notes.append(f"{draft.place}: number {written} was read as {number}")
+        else:
+            number = written
+        start = 1 if number <= last and not same_section else last + 1
+        if number > start and (index or number <= _LATEST_LOST_START):
+            missing = f"{start}" if number == start + 1 else f"{start} to {number - 1}"
+            reason = f"the numbering skips {missing}, which may be inside the question before"
+            problems.append(Problem(ProblemKind.UNREAD, draft.place, reason))
+        elif number > start:
+            notes.append(f"{draft.place}: the numbering starts at {number}")
+        numbered.append(draft if number == written else replace(draft, number=number))
+        last = number
+    return numbered, problems, notes
+
+
+def with_ids(drafts: Sequence[Draft]) -> list[Draft]:
+    """`7`, or `2-7` where numbering starts again, with `.1` after it for a part."""
+    restarts = len({(draft.number, draft.part) for draft in drafts}) < len(drafts)
+    ambiguous = len({(d.section, d.number, d.part) for d in drafts}) < len(drafts)
+    seen: Counter[str] = Counter()
+    identified = []
+    run = 1
+    for index, draft in enumerate(drafts):
+        before = drafts[index - 1]
+        again = draft.number == 1 and (draft.part or 1) == 1
+        run += index > 0 and (before.section != draft.section or (ambiguous and again))
+        name = f"{run}-" * restarts + str(draft.number) + (f".{draft.part}" if draft.part else "")
+        seen[name] += 1
+        name += f"~{seen[name]}" * (seen[name] > 1)
+        identified.append(replace(draft, id=name, place=f"{draft.place}, question {name}"))
+    return identified
+
+
+def _is_slip(written: int, last: int, after: int | None) -> bool:
+    """Whether the count goes on afterwards as if this number had been the next one."""
+    return after is not None and after != written + 1 and last + 2 <= after <= last + 3

@@ -1,0 +1,204 @@
+"""Each kind of file to drafts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pipeline.documents.encodings import read_text
+from pipeline.documents.formats import Format, detect_format, read_document
+from pipeline.documents.json_records import json_records
+from pipeline.documents.lines import Line
+from pipeline.documents.tables import Table, read_delimited, read_parquet, read_workbook
+from pipeline.errors import InputError
+from pipeline.exams.cleaning import clean
+from pipeline.exams.draft import Draft, Kind
+from pipeline.exams.exam import Problem, ProblemKind
+from pipeline.exams.fields import draft_from, field_name, named_fields
+from pipeline.exams.gift import is_gift, read_gift
+from pipeline.exams.key_lists import Entry, split_keys
+from pipeline.exams.numbering import check_numbering, with_ids
+from pipeline.exams.paper import Paper, read_paper
+from pipeline.exams.rows import read_table, tidied
+
+_DEEPEST_NESTING = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    paper: Paper
+    entries: Sequence[Entry] = ()
+    """The keys that the file lists apart from its questions."""
+    own_format: bool = False
+
+
+def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -> Content:
+    kind = detect_format(path)
+    notes: tuple[str, ...] = ()
+    if kind is Format.PARQUET:
+        rows = enumerate(read_parquet(path), 1)
+        content = _listed([draft_from(row, f"row {number}") for number, row in rows])
+    elif kind is Format.WORKBOOK:
+        content = _from_tables(read_workbook(path), only_keys)
+    elif kind is Format.DELIMITED:
+        text, notes = read_text(path, encoding)
+        content = _from_tables([read_delimited(path, text)], only_keys)
+    elif kind is Format.JSON:
+        text, notes = read_text(path, encoding)
+        content = _from_json(path, list(json_records(path, text)), only_keys)
+    else:
+        document = read_document(path, kind, encoding)
+        content, notes = _from_lines(path, document.lines, only_keys), document.notes
+        content.paper.problems += (
+            Problem(ProblemKind.UNREAD, f"page {page}", "a picture with no text; run OCR on it")
+            for page in document.unreadable_pages
+        )
+    content.paper.notes[:0] = notes
+    return content
+
+
+def _from_lines(path: Path, lines: Sequence[Line], only_keys: bool) -> Content:
+    if path.suffix.lower() == ".gift" or is_gift(lines):
+        return Content(_identified(read_gift(lines)))
+    if sum("\t" in line.text for line in lines) * 2 > sum(bool(line.text) for line in lines):
+        table = read_delimited(path, "\n".join(line.text for line in lines), "\t")
+        if drafts := read_table(table):
+            return _listed(drafts)
+    return _from_paper(lines, only_keys)
+
+
+def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
+    kept, entries = split_keys(clean(lines))
+    paper = read_paper(kept)
+    if only_keys and not any(draft.key and draft.stem for draft in paper.drafts):
+        return Content(Paper(), split_keys(clean(lines), only_keys=True)[1])
+    drafts, gaps, notes = check_numbering(paper.drafts)
+    paper.drafts = with_ids(drafts)
+    paper.problems += gaps
+    paper.notes += notes
+    return Content(paper, entries)
+
+
+def _from_tables(tables: Sequence[Table], only_keys: bool) -> Content:
+    read = [(table, read_table(table)) for table in tables]
+    others = [table for table, drafts in read if drafts is None and any(map(any, table.rows))]
+    if all(drafts is None for _, drafts in read):
+        return _from_paper([line for table in others for line in _lines(table)], only_keys)
+    content = _listed([draft for _, drafts in read for draft in drafts or ()])
+    entries: list[Entry] = []
+    for table in others:
+        entries += (found := split_keys(clean(list(_lines(table))))[1])
+        if not found:
+            reason = "no column is headed Question or 題目, so the sheet was left out"
+            content.paper.problems.append(
+                Problem(ProblemKind.UNREAD, f"sheet {table.name}", reason)
+            )
+    return replace(content, entries=entries)
+
+
+def _lines(table: Table) -> Iterator[Line]:
+    sheet = f"sheet {table.name}, " if table.name else ""
+    for number, row in enumerate(table.rows, 1):
+        for text in "\t".join(row).rstrip("\t").split("\n"):
+            yield Line(text, f"{sheet}row {number}")
+
+
+def _from_json(path: Path, records: Sequence[tuple[str, Any]], only_keys: bool) -> Content:
+    if only_keys and (entries := list(_json_keys(records))):
+        return Content(Paper(), entries)
+    own = any(
+        place.startswith("line")
+        and isinstance(record, dict)
+        and isinstance(record.get("question"), str)
+        and (isinstance(record.get("options"), list) or record.get("type") == "true_false")
+        for place, record in records
+    )
+    if not own:
+        found = [each for place, record in records for each in _questions(record, place, "", 0)]
+        return _listed(found)
+    drafts = []
+    seen: dict[str, str] = {}
+    for number, (place, record) in enumerate(records, 1):
+        draft = _in_own_format(draft_from(record, place), record)
+        name = draft.id or str(number)
+        if seen.setdefault(name, place) is not place and not draft.fault:
+            raise InputError(
+                f'{path}, {place}: the id "{name}" is already used on {seen[name]}; '
+                "give each question its own."
+            )
+        drafts.append(replace(draft, id=name, number=_number(name)))
+    return Content(Paper(drafts), own_format=True)
+
+
+def _in_own_format(draft: Draft, record: Any) -> Draft:
+    if draft.fault:
+        return draft
+    if record.get("type") and draft.kind not in (Kind.SINGLE, Kind.MULTIPLE, Kind.TRUE_FALSE):
+        return replace(
+            draft, kind=Kind.SINGLE, fault='"type" must be single, multiple or true_false'
+        )
+    if isinstance(record.get("options"), str):
+        return replace(draft, fault='"options" must be a list of texts')
+    return replace(draft, kind=Kind.SINGLE) if draft.kind is Kind.UNKNOWN else draft
+
+
+def _questions(value: Any, place: str, passage: str, depth: int) -> list[Draft]:
+    """Questions may be wrapped, as in {"data": [...]}, or nested under their passage."""
+    if isinstance(value, Mapping):
+        fields = named_fields(value)
+        members = [each for each in value.values() if isinstance(each, Mapping | list)]
+        if isinstance(fields.get("question", []), list):
+            passage = shared if isinstance(shared := fields.get("passage"), str) else passage
+        else:
+            members = []
+    else:
+        members = value if isinstance(value, list) else []
+    found = []
+    for number, member in enumerate(members if depth < _DEEPEST_NESTING else (), 1):
+        inner = f"{place}, item {number}" if isinstance(value, list) else place
+        found += _questions(member, inner, passage, depth + 1)
+    if any(not draft.fault for draft in found) or (depth and not isinstance(value, Mapping)):
+        return found
+    draft = draft_from(value, place)
+    if draft.fault and depth and not any(map(field_name, value)):
+        return []
+    return [replace(draft, passage=draft.passage or passage)]
+
+
+def _json_keys(records: Sequence[tuple[str, Any]]) -> Iterator[Entry]:
+    """{"1": "C"}, ["C", "A"], or records with an answer and perhaps a number."""
+    for position, (place, record) in enumerate(records, 1):
+        if isinstance(record, str):
+            yield Entry(position, record, place)
+        elif isinstance(record, Mapping) and "question" not in (fields := named_fields(record)):
+            if "answer" in fields:
+                number = _number(str(fields.get("id", ""))) or position
+                yield Entry(number, str(fields["answer"]), place)
+            else:
+                pairs = ((_number(name), key) for name, key in record.items())
+                yield from (Entry(number, str(key), place) for number, key in pairs if number)
+
+
+def _listed(drafts: Sequence[Draft]) -> Content:
+    return Content(_identified(list(tidied(drafts))))
+
+
+def _identified(drafts: Sequence[Draft]) -> Paper:
+    """A question without an id gets its position, and a repeated id gets a suffix."""
+    seen: Counter[str] = Counter()
+    paper = Paper()
+    for position, draft in enumerate(drafts, 1):
+        name = draft.id or str(position)
+        seen[name] += 1
+        unique = name + f"~{seen[name]}" * (seen[name] > 1)
+        paper.drafts.append(replace(draft, id=unique, number=_number(name)))
+    if repeated := len(drafts) - len(seen):
+        paper.notes.append(f"{repeated} ids were already in use and got a suffix such as ~2")
+    return paper
+
+
+def _number(name: str) -> int | None:
+    return int(name) if name.isdecimal() and len(name) < 9 else None
