@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoConfig, BertModel
@@ -92,10 +92,9 @@ class BertMC(nn.Module):
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
     def save_adapter(self, file: Path) -> None:
+        halved = {name: value.detach().half().cpu() for name, value in self.adapter().items()}
         with replacing(file) as scratch:
-            save_file(
-                {name: v.detach().half().cpu() for name, v in self.adapter().items()}, scratch
-            )
+            scratch.write_bytes(save(halved))  # save_file would make it unreadable to other users
 
     def load_adapter(self, file: Path) -> None:
         saved = load_file(file)
