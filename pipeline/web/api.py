@@ -21,6 +21,12 @@ from pipeline.web.jobs import Job
 from pipeline.web.service import Answered, Service
 from pipeline.web.uploads import receive
 
+_MEDIA_TYPES = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv",
+    "html": "text/html",
+    "jsonl": "application/jsonl",
+}
 router = APIRouter(prefix="/api")
 
 
@@ -100,7 +106,7 @@ def download_answers(
         path = Path(scratch, f"answers.{kind}")
         write_answers(path, answered.pairs, lessons=answered.lessons, language=language)
         headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
-        return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")
+        return Response(path.read_bytes(), headers=headers, media_type=_MEDIA_TYPES[kind])
 
 
 @router.get("/jobs/{job}/view", include_in_schema=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 
 from pipeline.cli import main
-from tests.web.servers import LONGEST_RIVER, answers
+from tests.web.servers import FORT_BUILDER, answers
 
 SERVE = ["serve", "--reader", "lexical", "--no-browser"]
 
@@ -26,7 +26,7 @@ def test_it_serves_an_index_on_loopback_until_interrupted(demo_index):
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
             with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
-                assert answers(client, LONGEST_RIVER)[0]["answer"] == "B"
+                assert answers(client, FORT_BUILDER)[0]["answer"] == "C"
             server.send_signal(signal.SIGINT)
             assert server.wait(60) == 0
             assert "Traceback" not in server.stderr.read()

@@ -171,7 +171,8 @@ def test_html_shows_markup_as_text_and_loads_nothing(tmp_path):
 def test_wikipedia_is_credited_and_linked_only_to_the_web(tmp_path, url, links):
     passage = Passage(Source.WIKIPEDIA, "13", SUPPORT, title="玉山", url=url)
     html = page(tmp_path, [(ITEM, replace(ANSWER, evidence=(Citation(passage, SUPPORT),)))])
-    assert html.figcaption.text.split() == ["維基百科Wikipedia", "玉山", "CC", "BY-SA"]
+    assert html.figcaption.text.split()[:2] == ["維基百科Wikipedia", "玉山"]
+    assert ("CC BY-SA" in html.figcaption.text) == bool(links)
     assert [link["href"] for link in html("a")] == links
 
 

@@ -54,12 +54,15 @@ function collect(fields, before) {
   const pieces = (text, separator) => text.split(separator).map((s) => s.trim()).filter(Boolean);
   const keys = pieces(fields.key.value.normalize("NFKC").toUpperCase(), "/");
   const stem = fields.stem.value.trim();
+  // Untouched options are kept whole: one may be blank (a picture) or span lines.
+  const untouched = fields.options.value === optionLines(before);
+  const options = untouched ? before.options : pieces(fields.options.value, "\n");
   return {
     id: fields.number.value.trim(),
     type: fields.type.value,
     passage: fields.passage.value.trim(),
     question: stem,
-    options: fields.type.value === "true_false" ? undefined : pieces(fields.options.value, "\n"),
+    options: fields.type.value === "true_false" ? undefined : options,
     answer: keys[0],
     accepted: keys.length > 1 ? keys : undefined,
     // New wording is judged afresh, for negation and for figures.

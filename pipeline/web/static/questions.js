@@ -89,7 +89,8 @@ function edit(question) {
 
 /** A question that was not read goes back into the gap in the numbering. */
 function placeFor(id) {
-  return questions.findLastIndex((other) => !(Number(other.id) > Number(id))) + 1;
+  const isBefore = (other) => other.id.localeCompare(id, "en", { numeric: true }) < 0;
+  return questions.findLastIndex(isBefore) + 1;
 }
 
 function noteCorrection() {

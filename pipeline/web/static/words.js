@@ -56,7 +56,7 @@ export const WORDS = {
   key: ["解答 {0}", "Key {0}"],
   voided: ["不計分", "Voided"],
   negated: ["否定題", "Negated"],
-  edit: ["修正", "Correct"],
+  edit: ["修正", "Edit"],
   addQuestion: ["新增一題", "Add a question"],
 
   editQuestion: ["編輯題目", "Edit the question"],
