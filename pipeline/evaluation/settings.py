@@ -1,0 +1,89 @@
+"""The settings that accuracy is given for: which questions, read with which evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pipeline.planning.plan import Form, make_plan
+from pipeline.records import Item
+
+
+class Evidence(StrEnum):
+    """What the reader is given. Each costs one pass over the questions."""
+
+    GOLD = "gold"
+    RETRIEVED = "retrieved"
+    TEXTBOOK_ONLY = "textbook-only"
+    WIKIPEDIA_ONLY = "wikipedia-only"
+    CLOSED_BOOK = "closed-book"
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A keyed question, and the subsets that it belongs to."""
+
+    item: Item
+    negated: bool
+    catch_all: bool
+
+    @classmethod
+    def of(cls, item: Item) -> Case:
+        # Every rule is on here, so that switching one off is measured on the same questions.
+        plan = make_plan(item.question)
+        return cls(item, plan.negated and plan.form is not Form.STATEMENT, plan.has_catch_all)
+
+    @property
+    def id(self) -> str:
+        return self.item.question.id
+
+    @property
+    def has_gold(self) -> bool:
+        return bool(self.item.evidence)
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    name: str
+    evidence: Evidence
+    meaning: str
+    includes: Callable[[Case], bool] = lambda case: True
+
+
+GSE1 = Setting(
+    "GSE1", Evidence.GOLD, "questions that have gold evidence, read with it", lambda c: c.has_gold
+)
+LSE = Setting("LSE", Evidence.RETRIEVED, "all questions, read with retrieved evidence")
+LSE_SE1 = Setting(
+    "LSE-SE1", Evidence.RETRIEVED, "GSE1's questions, read with retrieved evidence", GSE1.includes
+)
+ABLATIONS = tuple(
+    Setting(evidence.value, evidence, f"all questions, read with {what}")
+    for evidence, what in {
+        Evidence.TEXTBOOK_ONLY: "evidence from the textbooks alone",
+        Evidence.WIKIPEDIA_ONLY: "evidence from Wikipedia alone",
+        Evidence.CLOSED_BOOK: "nothing but their own passage, if they have one",
+    }.items()
+)
+SETTINGS = (
+    GSE1,
+    Setting(
+        "GSE1-Neg", Evidence.GOLD, "GSE1's negated questions", lambda c: c.has_gold and c.negated
+    ),
+    Setting(
+        "GSE1-AllAbv&NonAbv",
+        Evidence.GOLD,
+        "GSE1's questions with an all-of-the-above or none-of-the-above option",
+        lambda case: case.has_gold and case.catch_all,
+    ),
+    LSE,
+    LSE_SE1,
+    Setting(
+        "LSE-SE2",
+        Evidence.RETRIEVED,
+        "questions for which no gold evidence exists, read with retrieved evidence",
+        lambda case: case.item.evidence == (),
+    ),
+    *ABLATIONS,
+)
