@@ -91,7 +91,8 @@ class _Page:
             first = next((each for each in pending if each.text.strip()), None)
             if first:
                 cells = "".join(each.text for each in pending).split("\t")
-                yield replace(first, text="\t".join(map(unwrap, cells)))
+                tidy = [" ".join(cell.split()) if first.heading else unwrap(cell) for cell in cells]
+                yield replace(first, text="\t".join(tidy))
             pending = []
 
     def _pieces(self, element: html.HtmlElement, heading: int) -> Iterator[Line | None]:

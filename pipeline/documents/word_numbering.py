@@ -10,12 +10,13 @@ from lxml.etree import _Element as Element
 from pipeline.documents.list_labels import list_label
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_NAMESPACES = {"": W.strip("{}"), "w": W.strip("{}")}
 _DEEPEST_STYLE = 20
 
 
 def setting(element: Element | None, path: str) -> str | None:
     """The w:val of the descendant at a path such as "numPr/ilvl"; "" if it has none."""
-    found = None if element is None else element.find(W + path.replace("/", f"/{W}"))
+    found = None if element is None else element.find(path, _NAMESPACES)
     return None if found is None else found.get(f"{W}val", "")
 
 
@@ -61,7 +62,7 @@ class Numbering:
             return ""
         # Lists that share a definition count on from each other, unless one overrides the start.
         counts = self._counts.setdefault(setting(chosen, "abstractNumId"), {})
-        restart = setting(chosen, f"lvlOverride[@{W}ilvl='{depth}']/startOverride")
+        restart = setting(chosen, f"lvlOverride[@w:ilvl='{depth}']/startOverride")
         if restart and (chosen, depth) not in self._begun:
             counts[depth] = int(restart)
         else:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pipeline.documents.lines import HIDDEN, unwrap
+from pipeline.documents.lines import HIDDEN, PICTURE, unwrap
 from pipeline.exams import keys
 from pipeline.exams.answers import ANSWER_LABEL, keys_of_parts, part_answer
 from pipeline.exams.draft import Draft, Kind
@@ -52,8 +52,13 @@ def _read_parts(text: str, draft: Draft, full_width: int | None) -> list[tuple[i
     if not (lettered or slotted or all(map(keys.truth_of, part_keys.values()))):
         return [(0, replace(draft, stem=unwrap(text[:end]), kind=Kind.WRITTEN), answer.rest)]
     passage = unwrap(HIDDEN.sub("", text[: marks[0][0].start()]))
-    parts = []
+    parts: list[tuple[int, Draft, str]] = []
     for ((mark, number), _), own in zip(spans, texts, strict=True):
+        if number == 1 and parts:  # the next group, which has lost its own number
+            offset, before, loose = parts.pop()
+            stem = before.stem.removesuffix(PICTURE)
+            passage = unwrap(before.stem[len(stem) :] + loose)
+            parts.append((offset, replace(before, stem=stem), ""))
         key = slot_content(mark["slot"] or "") or part_keys.get(number, "")
         child = replace(draft, part=number, passage=passage, key=key, slot=bool(mark["slot"]))
         child, loose = read_question(own, child, full_width)

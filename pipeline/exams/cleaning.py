@@ -116,7 +116,7 @@ def _joined_circles(texts: list[str]) -> list[str]:
     if not (re.search(r"[○◯]\s?1", whole) and re.search(r"[○◯]\s?2", whole)):
         return texts
     for number in range(len(texts) - 1):
-        starts_option = re.match(r"[1-9](?![.、．]\D)", texts[number + 1])
+        starts_option = re.match(r"[1-9](?!\d*[.、．]\D)", texts[number + 1])
         if starts_option and (circle := _CIRCLE_AT_END.search(texts[number])):
             texts[number] = texts[number][: circle.start()]
             texts[number + 1] = "○" + texts[number + 1]

@@ -111,7 +111,7 @@ def _entries(line: Line, following: Sequence[Line], inside: bool, previous: int)
         if listed or (not entry["bracket"] and (labelled or (inside and not asks))):
             remark = text[entry.end() :] or " " * bool(labelled)
             return [Entry(int(entry["number"]), entry["value"].strip(), line.place, "", remark)]
-    if inside and len(text) > 1 and _BARE_RUN.fullmatch(text):
+    if inside and _BARE_RUN.fullmatch(text):
         marks = _MARK.findall(text)
         return [Entry(previous + n, mark, line.place) for n, mark in enumerate(marks, 1)]
     return []

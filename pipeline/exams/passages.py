@@ -72,6 +72,7 @@ def group_in(text: str, *, needs_cue: bool) -> Group | None:
     ranged = RANGE_CUE.search("\n".join(lines))
     numbers = [int(each) for each in re.findall(r"\d+", ranged[0])] if ranged else []
     passage = unwrap("\n".join(_without_cue(line) if has_cue(line) else line for line in lines))
+    passage = passage.lstrip("◎ ")
     if cued is None and (len(passage) < _LEAST_PASSAGE or not re.search("[。，.,]", passage)):
         return None
     if not passage and not numbers:
@@ -104,4 +105,4 @@ def _without_cue(line: str) -> str:
     if PICTURE not in bare and _ONLY_CUE.fullmatch(bare[:60]):
         return ""
     leading = RANGE_CUE.match(line.lstrip())
-    return line.lstrip()[leading.end() :].lstrip(" ：:◎") if leading else line
+    return line.lstrip()[leading.end() :].lstrip(" ：:") if leading else line

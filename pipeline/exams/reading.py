@@ -43,6 +43,9 @@ def read_exam(
     faults: list[Problem] = []
     for draft in drafts:
         item, problem = finish(draft, first_index)
+        if item and content.own_format and item.question.type != draft.kind.name.lower():
+            reason = f'the answer {draft.key} needs "type": "{item.question.type}"'
+            problem = Problem(ProblemKind.KEY, draft.place, reason)
         if problem and content.own_format:
             raise InputError(f"{path}, {problem.place}: {problem.reason}; mend or remove the line.")
         items += filter(None, [item])

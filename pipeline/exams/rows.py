@@ -21,6 +21,7 @@ from pipeline.records import LETTERS
 _HEADER_WITHIN = 30
 _NUMBER = r"(\d{1,5}) ?[.、．](?:(?!\d)|(?=\d{3,4} ?年))\s*"
 _LEADING_NUMBER = re.compile(f"\\s*(?:【[題题][組组]】)?{_NUMBER}")
+_INNER_NUMBER = re.compile(f"(?:【[題题][組组]】)?(?<![\\d.]){_NUMBER}")
 _SEPARATORS = ("\n", "|", "｜", "；", ";", "、", "，", ",")
 _LETTER_KEY = re.compile(f"{keys.CHOICES}|[a-h]")
 
@@ -59,8 +60,8 @@ def tidied(drafts: Sequence[Draft]) -> Iterator[Draft]:
     for draft in drafts:
         stem = base_text(draft.stem).replace("\r", "")
         if RANGE_CUE.match(stem.lstrip()) and (found := group_in(stem, needs_cue=True)):
-            first = found.numbers[0] if found.numbers else 0
-            if opening := re.search(f"(?:【[題题][組组]】)?(?<!\\d){first} ?[.、．](?!\\d)", stem):
+            inner = _INNER_NUMBER.finditer(stem)
+            if opening := next((m for m in inner if int(m[1]) in (found.numbers or ())), None):
                 group = group_in(stem[: opening.start()], needs_cue=True)
                 stem = stem[opening.start() :]
         passage = base_text(draft.passage)

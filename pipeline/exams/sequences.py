@@ -77,7 +77,7 @@ class _Sequence:
                 return closed or leads or self._optionless or self._follower(index) != number
             trails_off = then is None and length < _LONGEST_LIST
             item = trails_off and not _ENDS_A_SENTENCE.match(self._text, marker.end)
-            return (closed and leads) or not (then == number or item)
+            return then != number and ((closed and leads) or not item)
         if in_list or then == self._expected:
             return False
         if number > self._expected:
@@ -91,9 +91,9 @@ class _Sequence:
         if self._current is None:
             if marker.number not in (1, self._expected):
                 return False
-        elif self._current.style is not Style.BRACKETED:
-            return False
-        elif marker.number != self._expected and not (marker.number == 1 and self._closed(marker)):
+        elif self._current.style is not Style.BRACKETED or (
+            marker.number != self._expected and not (marker.number == 1 and self._closed(marker))
+        ):
             return False
         if marker.slot is not None or (self._optionless and marker.number != self._listed + 1):
             return True
@@ -107,7 +107,8 @@ class _Sequence:
         number = marker.number or 0
         closed, follower = self._closed(marker), self._follower(index)
         usual = current is None or current.style is marker.style
-        if number != self._expected and not (current is None and number == 1):
+        alone = self._text.startswith("\n", marker.end) and follower is None
+        if number != self._expected and not (current is None and (number == 1 or alone)):
             bare = usual and marker.style is Style.BARE and follower == number + 1
             jumps = (bare or (marker.style is Style.GLUED and marker.slot is not None)) and closed
             return jumps and self._leads(index)

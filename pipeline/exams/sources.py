@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,18 +14,18 @@ from pipeline.documents.formats import Format, detect_format, read_document
 from pipeline.documents.json_records import json_records
 from pipeline.documents.lines import Line
 from pipeline.documents.tables import Table, read_delimited, read_parquet, read_workbook
-from pipeline.errors import InputError
 from pipeline.exams.cleaning import clean
-from pipeline.exams.draft import Draft, Kind
+from pipeline.exams.draft import Draft
 from pipeline.exams.exam import Problem, ProblemKind
-from pipeline.exams.fields import draft_from, field_name, named_fields
+from pipeline.exams.fields import draft_from
 from pipeline.exams.gift import is_gift, read_gift
+from pipeline.exams.json_exams import is_own_format, json_keys, nested_drafts, number_in, own_drafts
 from pipeline.exams.key_lists import Entry, split_keys
 from pipeline.exams.numbering import check_numbering, with_ids
 from pipeline.exams.paper import Paper, read_paper
 from pipeline.exams.rows import read_table, tidied
 
-_DEEPEST_NESTING = 4
+_KEY_LETTERS = re.compile(r"(?<![a-zA-Z])[a-fotx]{1,5}(?![a-zA-Z])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +75,8 @@ def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
     kept, entries = split_keys(clean(lines))
     paper = read_paper(kept)
     if only_keys and not any(draft.key and draft.stem for draft in paper.drafts):
-        return Content(Paper(), split_keys(clean(lines), only_keys=True)[1])
+        capitals = [replace(line, text=_KEY_LETTERS.sub(_upper, line.text)) for line in lines]
+        return Content(Paper(), split_keys(clean(capitals), only_keys=True)[1])
     drafts, gaps, notes = check_numbering(paper.drafts)
     paper.drafts = with_ids(drafts)
     paper.problems += gaps
@@ -107,79 +109,11 @@ def _lines(table: Table) -> Iterator[Line]:
 
 
 def _from_json(path: Path, records: Sequence[tuple[str, Any]], only_keys: bool) -> Content:
-    if only_keys and (entries := list(_json_keys(records))):
+    if only_keys and (entries := list(json_keys(records))):
         return Content(Paper(), entries)
-    own = any(
-        place.startswith("line")
-        and isinstance(record, dict)
-        and isinstance(record.get("question"), str)
-        and (isinstance(record.get("options"), list) or record.get("type") == "true_false")
-        for place, record in records
-    )
-    if not own:
-        found = [each for place, record in records for each in _questions(record, place, "", 0)]
-        return _listed(found)
-    drafts = []
-    seen: dict[str, str] = {}
-    for number, (place, record) in enumerate(records, 1):
-        draft = _in_own_format(draft_from(record, place), record)
-        name = draft.id or str(number)
-        if seen.setdefault(name, place) is not place and not draft.fault:
-            raise InputError(
-                f'{path}, {place}: the id "{name}" is already used on {seen[name]}; '
-                "give each question its own."
-            )
-        drafts.append(replace(draft, id=name, number=_number(name)))
-    return Content(Paper(drafts), own_format=True)
-
-
-def _in_own_format(draft: Draft, record: Any) -> Draft:
-    if draft.fault:
-        return draft
-    if record.get("type") and draft.kind not in (Kind.SINGLE, Kind.MULTIPLE, Kind.TRUE_FALSE):
-        return replace(
-            draft, kind=Kind.SINGLE, fault='"type" must be single, multiple or true_false'
-        )
-    if isinstance(record.get("options"), str):
-        return replace(draft, fault='"options" must be a list of texts')
-    return replace(draft, kind=Kind.SINGLE) if draft.kind is Kind.UNKNOWN else draft
-
-
-def _questions(value: Any, place: str, passage: str, depth: int) -> list[Draft]:
-    """Questions may be wrapped, as in {"data": [...]}, or nested under their passage."""
-    if isinstance(value, Mapping):
-        fields = named_fields(value)
-        members = [each for each in value.values() if isinstance(each, Mapping | list)]
-        if isinstance(fields.get("question", []), list):
-            passage = shared if isinstance(shared := fields.get("passage"), str) else passage
-        else:
-            members = []
-    else:
-        members = value if isinstance(value, list) else []
-    found = []
-    for number, member in enumerate(members if depth < _DEEPEST_NESTING else (), 1):
-        inner = f"{place}, item {number}" if isinstance(value, list) else place
-        found += _questions(member, inner, passage, depth + 1)
-    if any(not draft.fault for draft in found) or (depth and not isinstance(value, Mapping)):
-        return found
-    draft = draft_from(value, place)
-    if draft.fault and depth and not any(map(field_name, value)):
-        return []
-    return [replace(draft, passage=draft.passage or passage)]
-
-
-def _json_keys(records: Sequence[tuple[str, Any]]) -> Iterator[Entry]:
-    """{"1": "C"}, ["C", "A"], or records with an answer and perhaps a number."""
-    for position, (place, record) in enumerate(records, 1):
-        if isinstance(record, str):
-            yield Entry(position, record, place)
-        elif isinstance(record, Mapping) and "question" not in (fields := named_fields(record)):
-            if "answer" in fields:
-                number = _number(str(fields.get("id", ""))) or position
-                yield Entry(number, str(fields["answer"]), place)
-            else:
-                pairs = ((_number(name), key) for name, key in record.items())
-                yield from (Entry(number, str(key), place) for number, key in pairs if number)
+    if is_own_format(records):
+        return Content(Paper(own_drafts(path, records)), own_format=True)
+    return _listed([draft for place, record in records for draft in nested_drafts(record, place)])
 
 
 def _listed(drafts: Sequence[Draft]) -> Content:
@@ -194,11 +128,11 @@ def _identified(drafts: Sequence[Draft]) -> Paper:
         name = draft.id or str(position)
         seen[name] += 1
         unique = name + f"~{seen[name]}" * (seen[name] > 1)
-        paper.drafts.append(replace(draft, id=unique, number=_number(name)))
+        paper.drafts.append(replace(draft, id=unique, number=number_in(name)))
     if repeated := len(drafts) - len(seen):
         paper.notes.append(f"{repeated} ids were already in use and got a suffix such as ~2")
     return paper
 
 
-def _number(name: str) -> int | None:
-    return int(name) if name.isdecimal() and len(name) < 9 else None
+def _upper(match: re.Match[str]) -> str:
+    return match[0].upper()

@@ -1,0 +1,97 @@
+"""Small docx, PDF, xlsx and EPUB files, built from text."""
+
+import zipfile
+
+from openpyxl import Workbook
+
+W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs, properties=""):
+    content = "".join(each if each.startswith("<") else run(each) for each in runs)
+    return f"<w:p><w:pPr>{properties}</w:pPr>{content}</w:p>"
+
+
+def table(*rows):
+    cells = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in rows)
+    return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
+
+
+def write_zip(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
+
+
+def write_docx(path, *blocks, numbering="", styles=""):
+    body = "".join(each if each.startswith("<") else paragraph(each) for each in blocks)
+    parts = {"document": f"<w:body>{body}</w:body>", "numbering": numbering, "styles": styles}
+    members = {f"word/{tag}.xml": f"<w:{tag} {W}>{xml}</w:{tag}>" for tag, xml in parts.items()}
+    return write_zip(path, members)
+
+
+def write_xlsx(path, sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def write_epub(path, chapters, extra=None):
+    items = "".join(f'<item id="{name}" href="{name}.xhtml"/>' for name in chapters)
+    spine = "".join(f'<itemref idref="{name}"/>' for name in chapters)
+    members = {
+        "META-INF/container.xml": '<container><rootfile full-path="book/all.opf"/></container>',
+        "book/all.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
+    }
+    for name, body in sorted(chapters.items()):
+        members[f"book/{name}.xhtml"] = f'<?xml version="1.0"?><html><body>{body}</body></html>'
+    return write_zip(path, members | (extra or {}))
+
+
+def column(lines, x=50, top=100):
+    return [(x, top + 16 * number, line) for number, line in enumerate(lines)]
+
+
+def write_pdf(path, *pages, mapped=True, trailer=""):
+    """Each page lists (x, distance from the top, text); every glyph is 10 points square."""
+    ordering = "Adobe) /Ordering (Identity"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Count {len(pages)} /Kids ["
+        + " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+        + "] >>",
+        "<< /Type /Font /Subtype /Type0 /BaseFont /Test /Encoding /Identity-H "
+        + ("/ToUnicode /Identity-H " if mapped else "")
+        + "/DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Test /DW 1000 "
+        f"/CIDSystemInfo << /Registry ({ordering}) /Supplement 0 >> >>] >>",
+    ]
+    for number, page in enumerate(pages):
+        stream = "\n".join(
+            f"BT /F 10 Tf {x} {842 - top} Td <{text.encode('utf-16-be').hex()}> Tj ET"
+            for x, top, text in page
+        )
+        objects += [
+            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] "
+            f"/Resources << /Font << /F 3 0 R >> >> /Contents {5 + 2 * number} 0 R >>",
+            f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        ]
+    text, offsets = "%PDF-1.4\n", ""
+    for number, body in enumerate(objects, 1):
+        offsets += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{body}\nendobj\n"
+    size = len(objects) + 1
+    path.write_text(
+        f"{text}xref\n0 {size}\n0000000000 65535 f \n{offsets}"
+        f"trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{len(text)}\n%%EOF\n"
+    )
+    return path

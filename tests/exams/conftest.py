@@ -1,0 +1,16 @@
+import pytest
+
+from pipeline.exams import read_exam
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Save text as a file, and perhaps its key as another, and read it."""
+
+    def read(text, name="exam.txt", key=None, key_name="key.txt", **settings):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        if key:
+            (tmp_path / key_name).write_text(key, encoding="utf-8")
+        return read_exam(tmp_path / name, key=tmp_path / key_name if key else None, **settings)
+
+    return read
