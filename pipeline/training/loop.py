@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import math
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -45,7 +46,7 @@ class Trainee(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    epochs: int
+    epochs: float
     learning_rate: float
     batch_size: int
     """Questions in a step, over all processes together."""
@@ -81,8 +82,8 @@ class Run:
 
     def train(self, items: Sequence[Item], dev: Sequence[Item], folder: Path) -> Progress:
         """Leave in `folder` the epoch that did best on `dev`, or the last one."""
-        per_epoch = -(-len(items) // self._recipe.batch_size)
-        steps = per_epoch * self._recipe.epochs
+        per_epoch = math.ceil(len(items) / self._recipe.batch_size)
+        steps = math.ceil(per_epoch * self._recipe.epochs)
         schedule = get_linear_schedule_with_warmup(
             self._optimizer, int(steps * _WARM_UP_SHARE), steps
         )
@@ -94,7 +95,7 @@ class Run:
         leader = self._accelerator.is_main_process
         started = time.monotonic() - progress.seconds
         with tqdm(total=steps, initial=progress.step, disable=not leader, mininterval=5) as bar:
-            for examples in self._batches(items, progress.step, per_epoch):
+            for examples in self._batches(items, range(progress.step, steps), per_epoch):
                 torch.manual_seed(self._recipe.seed + progress.step)
                 loss = self._learn(examples)
                 schedule.step()
@@ -102,22 +103,26 @@ class Run:
                 progress.seconds = time.monotonic() - started
                 bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
                 bar.update()
-                epoch, rest = divmod(progress.step, per_epoch)
-                if not rest:
+                ends_epoch = progress.step % per_epoch == 0 or progress.step == steps
+                if ends_epoch:
+                    epoch = math.ceil(progress.step / per_epoch)
                     self._end_epoch(epoch, len(items), dev, folder, progress)
-                if leader and not (rest and progress.step % self._recipe.checkpoint_steps):
+                if leader and (ends_epoch or progress.step % self._recipe.checkpoint_steps == 0):
                     checkpoint.save(progress)
         self._accelerator.wait_for_everyone()
         if leader:
             checkpoint.file.unlink()
         return progress
 
-    def _batches(self, items: Sequence[Item], done: int, per_epoch: int) -> Iterator[list[Example]]:
+    def _batches(
+        self, items: Sequence[Item], steps: range, per_epoch: int
+    ) -> Iterator[list[Example]]:
         """Every draw is seeded by its place in the run, so a resumed run meets the same batches."""
         seed, size = self._recipe.seed, self._recipe.batch_size
-        for epoch in range(done // per_epoch, self._recipe.epochs):
+        for epoch in range(steps.start // per_epoch, math.ceil(steps.stop / per_epoch)):
             order = random.Random(f"{seed} {epoch}").sample(items, len(items))
-            for step in range(max(done - epoch * per_epoch, 0), per_epoch):
+            first = epoch * per_epoch
+            for step in range(max(steps.start - first, 0), min(steps.stop - first, per_epoch)):
                 chance = random.Random(f"{seed} {epoch} {step}")
                 batch = order[step * size : (step + 1) * size]
                 yield [self._sampler.for_training(item, chance) for item in batch]
