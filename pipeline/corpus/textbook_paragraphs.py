@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pipeline.documents.lines import HIDDEN, PICTURE, Line, base_text, unwrap, width, wrap_width
 
@@ -75,7 +76,7 @@ def _without_furniture(lines: Sequence[Line]) -> list[Line]:
     numbers = {index for index in filled if _PAGE_NUMBER.fullmatch(lines[index].text)}
     edges = {
         index
-        for pair in zip(filled, filled[1:], strict=False)
+        for pair in pairwise(filled)
         if numbers.intersection(pair) or lines[pair[0]].page != lines[pair[1]].page
         for index in pair
         if len(lines[index].text) < 40 and "。" not in lines[index].text

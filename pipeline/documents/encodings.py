@@ -57,7 +57,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, tu
 
 def _is_utf8(data: bytes) -> bool:
     """Also true of UTF-8 with a few damaged bytes, which another encoding would read as noise."""
-    if data.rstrip(b"\0").count(0) * 200 > len(data):
+    if data.rstrip(b"\0").count(0) > 1 + len(data) // 200:
         return False
     text = data.decode(errors="replace")
     damaged = text.count("\ufffd") - data.count("\ufffd".encode())

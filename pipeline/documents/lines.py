@@ -17,7 +17,7 @@ WIDE = f"{HAN}\u3001-\u303f\uff01-\uff5e“”‘’…—"
 """The characters that are written without spaces between them."""
 
 _INVISIBLE = re.compile(
-    "[\0-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufe00-\ufe0f"
+    "[\0-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufe00-\ufe0f"
     "\ud800-\udfff\U000e0100-\U000e01ef]"
 )
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\x0b\x0c\x85\u2028\u2029]")

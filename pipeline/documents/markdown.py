@@ -20,7 +20,7 @@ _NOT_CONTENT = re.compile(
 _NOT_TEXT = re.compile(r"\s*(?:\[[^\]]+\]:\s?\S.*|\[\^[^\]]+\]:.*|```.*|~~~.*|[-*_=\s]{3,})")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:\s]+")
 _UNDERLINE = re.compile(r"={3,}\s*")
-_PREFIX = re.compile(r"\s*(?:>\s?)*(?:(#{1,6})(?!#)\s*|[-*+]\s+)?")
+_PREFIX = re.compile(r"\s*(?:>\s?)*(?:(#{1,6})(?!#)\s*|([-*+])\s+)?")
 _TAGS = "a|b|i|u|p|em|strong|span|div|font|ruby|rb|sub|sup|center|table|tbody|thead|html|body"
 _INLINE = (
     (re.compile(r"!\[[^\[\]]*\]\([^()]*\)|<img\b[^<>]*>"), PICTURE),
@@ -49,6 +49,8 @@ def read_markdown(text: str) -> Document:
         elif not _TABLE_RULE.fullmatch(line.text):
             prefix = _PREFIX.match(line.text)
             assert prefix
+            if prefix[2]:  # a list item is a paragraph of its own
+                lines.append(replace(line, text=""))
             level = len(prefix[1] or "")
             content = line.text[prefix.end() :].rstrip("# " if level else " ")
             lines += (

@@ -58,7 +58,7 @@ def reading_order(glyphs: Sequence[Glyph], splits: int = _MOST_SPLITS) -> list[R
     gutter = _gutter(rows) if splits and len(rows) > 1 else None
     if gutter is None:
         return rows
-    ordered = []
+    ordered: list[Row] = []
     # A title across the page closes the columns above it and opens new ones below.
     for across, band in groupby(rows, key=lambda row: _crosses(_spans(row), gutter)):
         if across:

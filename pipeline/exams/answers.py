@@ -12,7 +12,10 @@ from pipeline.exams.passages import split_before_passage
 _KEY_WORD = (
     "(?:正[確确]|[參参]考|[標标][準准])?(?:答 ?案|解 ?答)|正解|(?i:(?:correct )?answers?|ans)"
 )
-_EXPLANATION_WORD = "(?:答案|[試试][題题])?(?:解 ?析|[詳详] ?解|解[說说])|[題题]解|解[題题](?:思路|要[點点])|(?i:explanation)"
+_EXPLANATION_WORD = (
+    "(?:答案|[試试][題题])?(?:解 ?析|[詳详] ?解|解[說说])"
+    "|[題题]解|解[題题](?:思路|要[點点])|(?i:explanation)"
+)
 # These also begin ordinary sentences, so they count only in brackets or after the options.
 _REMARK_WORD = "分析|[說说]明|提示|考[點点]|[點点][評评睛]|[專专][題题]|[備备][註注]|解"
 _EDGE = r"(?:^|(?<=[\s。？?)）]))"
@@ -30,7 +33,8 @@ EXPLANATION_LABEL = (
     f"|(?:^|(?<=[\\t\\u3000]))(?![A-Za-z])(?:{_EXPLANATION_WORD})(?:[ \\t\\u3000]+|$)"
 )
 ANSWER_LABEL = re.compile(
-    f"(?=[【\\[〔《〈(（正參参標标答解詳详試试題题AaCcEe])(?:(?P<key>{KEY_LABEL})|{EXPLANATION_LABEL})",
+    f"(?=[【\\[〔《〈(（正參参標标答解詳详試试題题AaCcEe])(?:(?P<key>{KEY_LABEL})"
+    f"|{EXPLANATION_LABEL})",
     re.MULTILINE,
 )
 REMARK = re.compile(f"(?:{_REMARK_WORD}|答)[:：]|故[選选]")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from pipeline.documents.lines import HIDDEN, PICTURE, unwrap
 from pipeline.exams import keys
@@ -30,9 +31,10 @@ def read_block(text: str, draft: Draft, full_width: int | None) -> Iterator[tupl
         yield from parts
         return
     cuts = [0, *_unnumbered_starts(text, draft.number is not None), len(text)]
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
+        if start and draft.number is not None:
+            draft = replace(draft, number=None, key="", slot=False)
         yield start, *read_question(text[start:end], draft, full_width)
-        draft = replace(draft, number=None, key="", slot=False)
 
 
 def _read_parts(text: str, draft: Draft, full_width: int | None) -> list[tuple[int, Draft, str]]:
@@ -93,6 +95,8 @@ def _part_marks(text: str) -> list[tuple[re.Match[str], int]]:
 
 def _unnumbered_starts(text: str, numbered: bool) -> Iterator[int]:
     """Where a stem begins that has no number: between one set of options or key and the next."""
+    if numbered and len(_FIRST.findall(text)) < 2:
+        return
     first_label, complete, keyed, explaining = "", False, False, False
     stem: int | None = None
     offset = 0
@@ -114,7 +118,11 @@ def _unnumbered_starts(text: str, numbered: bool) -> Iterator[int]:
         elif label:
             if label["key"] and keyed and not numbered and (stem is not None or label.start()):
                 yield start if stem is None else stem
-            keyed, explaining, stem = keyed or bool(label["key"]), not label["key"], None
+            keyed, explaining, stem = (
+                keyed or bool(label["key"]),
+                numbered or not label["key"],
+                None,
+            )
         elif first and not (complete and first[0] == first_label):
             if keyed and not numbered and stem is not None:
                 yield stem

@@ -24,17 +24,25 @@ class Kind(Enum):
 
 _KIND_WORDS = {
     Kind.MIXED: "混合|非[選选][擇择]|[綜综]合|材料(?:分析|解析)",
-    Kind.TRUE_FALSE: "是非|判[斷断](?=[題题正對对]|$|\\W)|[對对][錯错]|true[\\W_]*(?:or)?\\W*false|^tf$",
-    Kind.MULTIPLE: "[多複复][選选]|多[重項项][選选]|不定[項项]|^multiple$|multi\\w*[\\W_]*(?:sel|ans|resp)",
+    Kind.TRUE_FALSE: "是非|判[斷断](?=[題题正對对]|$|\\W)"
+    "|[對对][錯错]|true[\\W_]*(?:or)?\\W*false|^tf$",
+    Kind.MULTIPLE: "[多複复][選选]|多[重項项][選选]|不定[項项]"
+    "|^multiple$|multi\\w*[\\W_]*(?:sel|ans|resp)",
     Kind.GROUP: "[題题][組组]|[閱阅][讀读]|reading|cloze",
-    Kind.WRITTEN: "[問问簡简]答|填[充空圖图]|填[一填]|配合[題题]|配合$|配[對对]|[連连][連连一線线]|申[論论]"
-    "|[論论]述|作[文圖图]|勾[選选]|排[序列][題题]|排排看|改[錯错]|[解計计][釋释算]|解答[題题]|辨析|探究[題题]"
+    Kind.WRITTEN: "[問问簡简]答|填[充空圖图]|填[一填]|配合[題题]"
+    "|配合$|配[對对]|[連连][連连一線线]|申[論论]"
+    "|[論论]述|作[文圖图]|勾[選选]|排[序列][題题]|排排看"
+    "|改[錯错]|[解計计][釋释算]|解答[題题]|辨析|探究[題题]"
     "|[寫写][一寫写]|essay|short\\W*answer|fill|matching",
     Kind.SINGLE: "[單单][選选]|[選选][擇择]|[選选]一[選选]|single|choice",
 }
 KIND_WORD = re.compile(
     "|".join(f"(?P<{kind.name}>{words})" for kind, words in _KIND_WORDS.items()), re.IGNORECASE
 )
+
+
+FILL_IN = re.compile("填[入上寫写進进]|代[號号]|打 ?[勾ˇ√✓Vv]|勾[選选]|配[對对]|排[序出]")
+"""Under such an instruction, a slot before a phrase is no true/false question."""
 
 
 def kind_of(name: str) -> Kind:

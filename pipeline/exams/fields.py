@@ -15,13 +15,17 @@ from pipeline.records import LETTERS, Flag
 
 _NAMES = {
     "id": "id|qid|questionid|no|number|[題题編编序][號号]",
-    "question": "questions?(?:text)?|qtext|q|stem|prompt|(?:[題题][目幹干]|[問问試试][題题])(?:[內内]容|[敘叙]述)?",
+    "question": "questions?(?:text)?|qtext|q|stem|prompt|(?:[題题][目幹干]"
+    "|[問问試试][題题])(?:[內内]容|[敘叙]述)?",
     "options": "options?|choices?|(?:答案|[備备候][選选])?[選选][項项]|[備备][選选]答案",
-    "answer": "(?:correct|right)?(?:answers?|ans)(?:key|index|idx)?|correct(?:option|choice)?|key|label"
+    "answer": "(?:correct|right)?(?:answers?|ans)(?:key|index"
+    "|idx)?|correct(?:option|choice)?|key|label"
     "|gold|target|(?:正[確确]|[標标][準准]|[參参]考)?(?:答案|解答)|正解|正[確确][選选][項项]",
     "type": "(?:question)?type|[題题]型|(?:[題题]目|[試试][題题])?[類类]型",
-    "passage": "passage|context|article|文章|短文|材料|[題题][組组](?:文章|[內内]容)|[閱阅][讀读]材料",
-    "explanation": "explanation|analysis|solution|rationale|(?:答案|[試试][題题])?(?:解析|[詳详]解|解[說说]|[說说]明)",
+    "passage": "passage|context|article|文章|短文|材料"
+    "|[題题][組组](?:文章|[內内]容)|[閱阅][讀读]材料",
+    "explanation": "explanation|analysis|solution|rationale|(?:答案"
+    "|[試试][題题])?(?:解析|[詳详]解|解[說说]|[說说]明)",
     "lesson": "lesson|[課课]次",
     "evidence": "evidence",
     "negated": "negated",

@@ -11,7 +11,7 @@ from pipeline.documents import limits
 from pipeline.documents.lines import PICTURE
 from pipeline.errors import InputError
 from pipeline.exams import keys
-from pipeline.exams.draft import Draft, Kind
+from pipeline.exams.draft import FILL_IN, Draft, Kind
 from pipeline.exams.exam import Problem, ProblemKind
 from pipeline.exams.figures import needs_figure
 from pipeline.records import LETTERS, Flag, Item, Key, Question, QuestionType
@@ -112,6 +112,9 @@ def _obstacle(draft: Draft) -> Problem | None:
 
 def _is_written(draft: Draft) -> bool:
     if draft.kind is Kind.WRITTEN or draft.key in keys.WRITTEN_MARKS:
+        return True
+    filled_in = draft.kind is Kind.MIXED or (draft.part and FILL_IN.search(draft.passage[-60:]))
+    if filled_in and not (draft.options or draft.fault or keys.truth_of(draft.key)):
         return True
     chosen = draft.slot or bool(re.fullmatch(keys.VALUE, draft.key) or keys.numbers_in(draft.key))
     if chosen or draft.kind in (*_CHOICE_KINDS, Kind.TRUE_FALSE):

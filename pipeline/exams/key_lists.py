@@ -15,7 +15,8 @@ from pipeline.exams.passages import has_cue
 from pipeline.exams.sections import split_heading
 
 _HEADING = re.compile(
-    r"(?:[^。？?，]{0,40}?(?:答案|解答)(?:[與与及和](?:[試试][題题])?(?:解析|[詳详]解)|[卷表欄栏區区頁页]|解析)?"
+    r"(?:[^。？?，]{0,40}?(?:答案|解答)(?:[與与及和](?:[試试][題题])?(?:解析"
+    r"|[詳详]解)|[卷表欄栏區区頁页]|解析)?"
     r"|(?i:answer(?:s|key)))[】\]）)：:=-]*|(?:[題题][號号]答案)+"
 )
 _PREFIX = re.compile(
@@ -41,7 +42,8 @@ _OPTIONS = re.compile(
     r"(?:[(（][AＡ][)）]|[AＡ][.、．]|①).*(?:[(（][BＢ][)）]|[BＢ][.、．]|②)", re.DOTALL
 )
 _CORRECTION = re.compile(
-    f"第\\s*(\\d{{1,5}})\\s*[題题][^第]{{0,10}}?(?:({keys.VOID})|({keys.CHOICES})\\s*者?[均皆都]?[給给]分)"
+    f"第\\s*(\\d{{1,5}})\\s*[題题][^第]{{0,10}}?(?:({keys.VOID})"
+    f"|({keys.CHOICES})\\s*者?[均皆都]?[給给]分)"
 )
 _NEAR = 8
 
@@ -119,8 +121,8 @@ def _entries(line: Line, following: Sequence[Line], inside: bool, previous: int)
 
 def _pairs(text: str, *, trusted: bool) -> list[tuple[int, str]]:
     """The numbers and keys of a line that holds nothing else."""
-    pairs, position = [], 0
-    text = text.strip()
+    pairs: list[tuple[int, str]] = []
+    text, position = text.strip(), 0
     while position < len(text):
         pair = _PAIR.match(text, position)
         # Outside a key list, `(1)A (2)B` are options and `1.5 2.5` are measurements.
@@ -162,7 +164,7 @@ def _resumes_questions(line: Line, following: Sequence[Line]) -> bool:
         if _QUESTION.match(later.text) or ANSWER_LABEL.match(later.text):
             break
         body.append(later.text)
-    slotted = start["slot"] or re.match(f"\\s*{SLOT}", line.text[start.end() :])
+    slotted = start["slot"] or re.match(f"\\s*(?![(（]1[)）]){SLOT}", line.text[start.end() :])
     options = _OPTIONS.search("\n".join(body)[:2000])
     return bool(slotted or (options and (options[0][0] != "①" or "？" in line.text)))
 

@@ -62,6 +62,7 @@ def apply_keys(
         if not draft.key
         and draft.section in listed
         and draft.kind is not Kind.WRITTEN
+        and not (draft.kind is Kind.MIXED and draft.unsplit)
         and (draft.options or draft.slot or draft.kind is Kind.TRUE_FALSE)
     )
     return keyed, problems

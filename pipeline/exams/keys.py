@@ -54,8 +54,8 @@ def choices_of(key: str, options: Sequence[str], first_index: int | None) -> tup
     Without `first_index`, a number is an option's text.
     """
     key = key.strip()
-    if len(key) == 1 and key in LETTERS[: len(options)]:
-        return (key,)
+    if len(key) == 1 and (letter := unicodedata.normalize("NFKC", key)) in LETTERS[: len(options)]:
+        return (letter,)
     if first_index is not None and (numbers := numbers_in(key)):
         # 134 is three options, since no question has that many.
         digits = [int(digit) for digit in str(numbers[0])] if numbers[0] > len(options) else []

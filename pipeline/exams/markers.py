@@ -11,7 +11,10 @@ from pipeline.exams import keys
 
 _PAD = "[ \\t\\u3000_＿]{0,12}"
 _SLOT_KEY = f"(?:{keys.VOID}|{keys.TRUTH}|(?:{keys.LETTER}[、, ]?){{1,8}}|[①-⑩]{{1,5}}|[1-9１-９])"
-SLOT = f"(?:[(（\\[【]{_PAD}(?:{_SLOT_KEY}{_PAD})?[)）\\]】]|[_＿]{{2,12}}(?:{_SLOT_KEY}[_＿]{{1,12}})?)"
+SLOT = (
+    f"(?:[(（\\[【]{_PAD}(?:{_SLOT_KEY}{_PAD})?[)）\\]】]"
+    f"|[_＿]{{2,12}}(?:{_SLOT_KEY}[_＿]{{1,12}})?)"
+)
 _SLOT_BEFORE = re.compile(f"({SLOT})[ \\t\\u3000]*\\Z")
 _SLOT_AFTER = re.compile(f"[ \\t\\u3000]*[(（]{_PAD}(?:{keys.TRUTH}{_PAD})?[)）]")
 _HALF_SLOT = re.compile(r"([A-E]?) ?[)）] ?\Z")

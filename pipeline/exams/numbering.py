@@ -52,11 +52,12 @@ def with_ids(drafts: Sequence[Draft]) -> list[Draft]:
     ambiguous = len({(d.section, d.number, d.part) for d in drafts}) < len(drafts)
     seen: Counter[str] = Counter()
     identified = []
-    run = 1
+    run = drafts[0].section if drafts else 1
     for index, draft in enumerate(drafts):
         before = drafts[index - 1]
         again = draft.number == 1 and (draft.part or 1) == 1
-        run += index > 0 and (before.section != draft.section or (ambiguous and again))
+        if index:
+            run += draft.section - before.section or (ambiguous and again)
         name = f"{run}-" * restarts + str(draft.number) + (f".{draft.part}" if draft.part else "")
         seen[name] += 1
         name += f"~{seen[name]}" * (seen[name] > 1)

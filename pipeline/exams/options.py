@@ -26,7 +26,9 @@ _ANY = f"[{''.join(LABELS)}]"
 _LABEL = re.compile(
     f"[(（\\[【] ?(?P<bracketed>{_ANY}) ?[)）\\]】](?:[.．、](?![\\d(（]))?"
     "|(?P<circled>[①-⑩])[.．]?"
-    "|(?<![A-Za-z.(（])(?P<letter>[A-LＡ-Ｌa-h甲乙丙丁戊己庚辛]) ?(?P<stop>[.、．:：)）])(?![A-Z]\\.(?!\\S*\\d))"
+    ""
+    "|(?<![A-Za-z.(（])(?P<letter>[A-LＡ-Ｌa-h甲乙丙丁戊己庚辛]) ?(?P<stop>[.、．:：)）])"
+    "(?![A-Z]\\.(?!\\S*\\d))"
     "|(?<![\\d.(（])(?P<digit>[1-9１-９])[.、．)）](?:(?!\\d)|(?=\\d{3,4}年))"
 )
 _BARE_LABEL = re.compile(r"(?<![^\s？?：:。)）])(?P<letter>[A-HＡ-Ｈ])(?P<stop>)(?![A-Za-z])")
@@ -64,8 +66,16 @@ class Run:
 
 
 def find_options(text: str) -> Run | None:
+    found = tuple(_labels(_LABEL, text))
+    # Nearly always the only labels are the options' own, in order, and nothing needs weighing.
+    plain = len(found) > 1 and all(
+        (label.family, label.rank, label.punctuation) == ("letter", rank, found[0].punctuation)
+        for rank, label in enumerate(found)
+    )
+    if plain and (run := _run(found, text)):
+        return run
     by_family: dict[str, list[Label]] = {}
-    for label in _labels(_LABEL, text):
+    for label in found:
         by_family.setdefault(label.family, []).append(label)
     runs = [run for labels in by_family.values() if (run := _best(labels, text))]
     letters = next((run for run in runs if run.lettered), None)
@@ -144,10 +154,19 @@ def _missing(labels: Sequence[Label]) -> str:
     return f"the label of option {LETTERS[min(absent)]} is missing" if absent else ""
 
 
-def _merit(run: Run) -> tuple[int, bool, bool, int, int, int]:
+def _merit(run: Run) -> tuple[int, ...]:
     uniform = len({label.punctuation for label in run.labels}) == 1
     spaced = sum(label.spaced for label in run.labels)
-    return len(run.labels), not run.fault, uniform, spaced, run.start, -run.labels[-1].start
+    ordered = all(a.rank < b.rank for a, b in pairwise(run.labels))
+    return (
+        len(run.labels),
+        not run.fault,
+        uniform,
+        ordered,
+        spaced,
+        run.start,
+        -run.labels[-1].start,
+    )
 
 
 def _broken(labels: Sequence[Label], text: str) -> Run | None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate
 
 from pipeline.documents.lines import HIDDEN, Line, unwrap, wrap_width
@@ -14,6 +16,8 @@ from pipeline.exams.exam import Problem, ProblemKind
 from pipeline.exams.passages import Group, group_in, is_instruction
 from pipeline.exams.sections import Section, declared_count, split_sections
 from pipeline.exams.sequences import question_starts
+
+_VISIBLE = re.compile(r"\S")
 
 
 @dataclass(slots=True)
@@ -59,6 +63,7 @@ class _Reader:
             paper.drafts += drafts
             self._check_count(section.title, f"{section.place}, {section.title}", drafts)
         elif section.kind is Kind.WRITTEN:
+            paper.titles[len(paper.titles) + 1] = section.title
             reason = f'a section of written, fill-in or matching questions: "{section.title}"'
             paper.problems.append(Problem(ProblemKind.UNSUPPORTED, section.place, reason))
         elif not paper.drafts:
@@ -72,7 +77,7 @@ class _Reader:
         if len(totals) == 1 and self._paper.drafts:
             self._check_count(totals[0], "the cover", self._paper.drafts)
         if self._groups:
-            self._paper.notes.append(f"{self._groups} groups of questions each share a passage")
+            self._paper.notes.append(f"groups with a shared passage: {self._groups}")
         return self._paper
 
     def _questions(self, section: Section) -> Iterator[tuple[Draft | None, str]]:
@@ -81,26 +86,35 @@ class _Reader:
         offsets = list(accumulate(len(line.text) + 1 for line in section.lines))
         drafts = self._paper.drafts
         starts = question_starts(text, section.kind, (drafts[-1].number or 0) if drafts else 0)
-        blank = Draft("", "", kind=section.kind, section=len(self._paper.titles) + 1, first_index=1)
+        blank = partial(
+            Draft, stem="", kind=section.kind, section=len(self._paper.titles) + 1, first_index=1
+        )
+
+        def place(offset: int) -> str:
+            return section.lines[min(bisect_right(offsets, offset), len(offsets) - 1)].place
+
         number = 0
         ends = [*(start.start for start in starts), len(text)]
         for marker, end in zip((None, *starts), ends, strict=True):
-            draft, begin = blank, marker.end if marker else 0
             if marker:
                 number = marker.number or number + 1
-                slot = marker.slot is not None
-                draft = replace(blank, number=number, key=marker.slot or "", slot=slot)
+                key, slot = marker.slot or "", marker.slot is not None
+                draft = blank(place(marker.start), number=number, key=key, slot=slot)
+            else:
+                draft = blank("")
+            begin = marker.end if marker else 0
             block = text[begin:end]
             read = list(read_block(block, draft, self._full_width))
             if marker is None and not _is_unnumbered_question(read[0][1], bool(starts), len(read)):
                 yield None, block
                 continue
             for offset, question, loose in read:
-                offset += len(block[offset : offset + 9]) - len(block[offset : offset + 9].lstrip())
-                at = marker.start if marker and question.part is None and offset < 9 else None
-                line = bisect_right(offsets, begin + offset if at is None else at)
-                place = section.lines[min(line, len(offsets) - 1)].place
-                yield replace(question, place=place), loose
+                if offset or marker is None:
+                    first = _VISIBLE.search(block, offset)
+                    question = replace(
+                        question, place=place(begin + (first.start() if first else 0))
+                    )
+                yield question, loose
 
     def _without_cover(
         self, found: list[tuple[Draft | None, str]]

@@ -17,16 +17,19 @@ RANGE_CUE = re.compile(
     re.MULTILINE,
 )
 _OPEN_CUE = re.compile(
-    "(?:回答|完成)(?:下[列面]|以下)?的?各?小?[問问]?[題题]|[閱阅][讀读](?:下[列面文]|以下|短文|材料)"
+    "(?:回答|完成)(?:下[列面]|以下)?的?各?小?[問问]?[題题]"
+    "|[閱阅][讀读](?:下[列面文]|以下|短文|材料)"
     "|^[【\\[(（]?[題题][組组]|(?i:read the (?:following|passage))",
     re.MULTILINE,
 )
 _HINT = re.compile("回答|完成|作答|[題题][組组]|[閱阅][讀读]|(?i:question|read the)")
 _ONLY_CUE = re.compile(
-    r"\W*(?:[請请根依據据此閱阅讀读下上列以面文短章後后並并資资材料]|[，,])*\W*(?:[一二三四五六七八九十\d]\W*)?"
+    r"\W*(?:[請请根依據据此閱阅讀读下上列以面文短章後后並并資资材料]"
+    r"|[，,])*\W*(?:[一二三四五六七八九十\d]\W*)?"
 )
 _INSTRUCTION = re.compile(
-    "[學学]年度|[試试][卷題题]|考[試试生]|[測测][驗验]|[評评]量|答[案題题][卷卡紙纸]|[鉛铅][筆笔]|作答(?!第)"
+    "[學学]年度|[試试][卷題题]|考[試试生]|[測测][驗验]"
+    "|[評评]量|答[案題题][卷卡紙纸]|[鉛铅][筆笔]|作答(?!第)"
     "|每小?[題题]|[班姓座得][級级名號号分][：:]|^[說说]明[：:]|注意事[項项]|[選选]出"
 )
 _REFERS_BACK = re.compile("[上本此該该題题短]文|文中|上述|材料|[資资]料|(?i:passage)")
@@ -72,12 +75,15 @@ def group_in(text: str, *, needs_cue: bool) -> Group | None:
     ranged = RANGE_CUE.search("\n".join(lines))
     numbers = [int(each) for each in re.findall(r"\d+", ranged[0])] if ranged else []
     passage = unwrap("\n".join(_without_cue(line) if has_cue(line) else line for line in lines))
+    announced = (
+        cued is not None or passage.startswith("◎") or passage.endswith(("請問：", "请问："))
+    )
     passage = passage.lstrip("◎ ")
     if cued is None and (len(passage) < _LEAST_PASSAGE or not re.search("[。，.,]", passage)):
         return None
     if not passage and not numbers:
         return None
-    return Group(passage, range(numbers[0], numbers[-1] + 1) if numbers else None, cued is not None)
+    return Group(passage, range(numbers[0], numbers[-1] + 1) if numbers else None, announced)
 
 
 def split_before_passage(text: str) -> tuple[str, str]:

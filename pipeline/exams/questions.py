@@ -17,7 +17,7 @@ _MARKS = r"[(（\[【] ?(?:本[題题]|每[題题])?\d+(?:\.\d)? ?(?:分|[%％](
 _TAG = (
     r"[(（\[【](?P<tag>[單单多複复][選选][題题]?|是非[題题]?|判[斷断][題题]?|[題题][組组])[)）\]】]"
 )
-_LEADING = re.compile(f"\\s*(?:(?P<slot>{SLOT})|{_MARKS}|{_TAG})")
+_LEADING = re.compile(f"\\s*(?:(?P<slot>{SLOT})|{_MARKS}|{_TAG}|[題题][目幹干][：:])")
 _TRAILING = re.compile(f"(?:(?P<slot>{SLOT})。?|{_MARKS}|{_TAG})\\s*\\Z")
 _FILLED_BLANK = re.compile(f"[(（][ \\u3000]+({keys.LETTER}+)[ \\u3000]+[)）]")
 _NOT_BEFORE_A_SLOT = re.compile("[圖图表和與与及或、同]|[(（]\\w[)）]")
@@ -33,7 +33,7 @@ _TAIL = 60
 def read_question(text: str, draft: Draft, full_width: int | None) -> tuple[Draft, str]:
     """Fill in `draft`, and return the text after the question that is no part of it."""
     parted = part_answer(text)
-    draft, body = _peel_start(replace(draft, explanation=parted.explanation), parted.body)
+    draft, body = _peel_start(_with_remark(draft, parted.explanation), parted.body)
     rest = parted.rest
     run = find_options(body)
     if run is None and parted.key and (run := find_options(f"{body}\n{rest}")):

@@ -83,7 +83,7 @@ def _parsed(draft: Draft, stem: str, options: str) -> Draft:
     lines = clean([Line(text) for text in f"{stem}\n{options}".split("\n")])
     text = "\n".join(line.text for line in lines)
     # Everything in the cell is the question's, so the last option runs on to its end.
-    read, loose = read_question(text, replace(draft, options=(), key=""), 0)
+    read, loose = read_question(text, replace(draft, options=(), key="", explanation=""), 0)
     read = replace(
         read, key=draft.key or read.key, explanation=draft.explanation or read.explanation
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pipeline.documents.lines import Line
-from pipeline.exams.draft import KIND_WORD, Kind, kind_of
+from pipeline.exams.draft import FILL_IN, KIND_WORD, Kind, kind_of
 from pipeline.exams.markers import SLOT
 from pipeline.exams.passages import has_cue
 
@@ -15,7 +15,8 @@ _NUMERAL = "[一二三四五六七八九十壹貳贰參叁肆伍陸陆柒捌玖�
 _ORDINAL = re.compile(
     f"[【\\[]?(?:第(?P<a>{_NUMERAL}|[IVⅠ-Ⅳ]+|\\d)(?:部[分份]|大[題题]|卷)[、.．:：]?"
     f"|(?P<b>{_NUMERAL})[、.．:：丶,，]|[(（](?P<c>{_NUMERAL})[)）]、?"
-    "|(?:(?i:part|section)(?:[IV]+|\\d|[A-D])[.:]?)|[IVⅠ-Ⅳ]+[.、．]|[甲乙丙]、(?=.{2,4}[題题]部分)|、)"
+    "|(?:(?i:part|section)(?:[IV]+|\\d|[A-D])[.:]?)"
+    "|[IVⅠ-Ⅳ]+[.、．]|[甲乙丙]、(?=.{2,4}[題题]部分)|、)"
 )
 _SCORING = re.compile(
     r"每小?[題题格答個个]\D{0,3}\d|[共占佔計计]\d+[分題题%％]|\d+[分%％][)）]|\d[%％]$"
@@ -56,6 +57,8 @@ def split_sections(lines: Sequence[Line]) -> list[Section]:
         # 一、歷史 directly under 壹、是非題 is still true/false.
         if kind is Kind.UNKNOWN and not any(each.text for each in body):
             kind = heading.kind
+        if kind is Kind.UNKNOWN and FILL_IN.search(title):
+            kind = Kind.MIXED
         heading = Section(title.strip(), kind, (), line.place)
         body = [replace(line, text=rest)] if rest else []
     return [*sections, replace(heading, lines=tuple(body))]
@@ -74,11 +77,11 @@ def split_heading(text: str) -> tuple[str, str]:
         name = name[: len(_compact(text[: inline.start()])) - len(compact) + len(name)]
     if ordinal:
         named = _NAME_ONLY.match(name) and re.match(r"\w{0,8}?(?:[題题看]|[測测][驗验])", name)
-        found = named or _SCORING.search(name) or (word and len(name) <= 6) or _english(name)
+        found = bool(named or _SCORING.search(name) or (word and len(name) <= 6) or _english(name))
     else:
         shaped = re.match(r"[【\[■◎※]?\w{2,5}[題题看][】\]]?(?:$|[：:(（]|[共每])", name)
-        found = word and word.start() <= 2 and shaped and not re.search("[？?]|說明|说明", name)
-        found = found and not has_cue(text)
+        typed = word and word.start() <= 2 and shaped and not re.search("[？?]|說明|说明", name)
+        found = bool(typed) and not has_cue(text)
     if not found:
         return "", text
     return (text[: inline.start()], text[inline.start() :]) if inline else (text, "")

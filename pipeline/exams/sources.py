@@ -88,7 +88,10 @@ def _from_tables(tables: Sequence[Table], only_keys: bool) -> Content:
     read = [(table, read_table(table)) for table in tables]
     others = [table for table, drafts in read if drafts is None and any(map(any, table.rows))]
     if all(drafts is None for _, drafts in read):
-        return _from_paper([line for table in others for line in _lines(table)], only_keys)
+        content = _from_paper([line for table in others for line in _lines(table)], only_keys)
+        # Numbered rows alone do not make a paper; the table more likely lacks a known header.
+        is_paper = any(draft.options or draft.slot for draft in content.paper.drafts)
+        return content if is_paper else replace(content, paper=Paper())
     content = _listed([draft for _, drafts in read for draft in drafts or ()])
     entries: list[Entry] = []
     for table in others:

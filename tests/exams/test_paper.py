@@ -85,7 +85,8 @@ def test_every_form_of_one_question_reads_the_same(read, text, key):
         f"{Q}\n{NEXT}",
         f"{Q}\n答案：B\n解析：(A)較短。\n{NEXT}\n答案：A",
         f"1.{Q}\n1.{NEXT}",
-        f"小學期末考\n1.{Q}\n- 1 -\n小學期末考卷甲\n2.哪座山\n- 2 -\n小學期末考卷甲\n最高？(A)玉山(B)雪山",
+        f"小學期末考\n1.{Q}\n- 1 -\n小學期末考卷甲\n2.哪座山\n"
+        "- 2 -\n小學期末考卷甲\n最高？(A)玉山(B)雪山",
     ],
 )
 def test_a_question_ends_where_the_next_begins(read, text):
@@ -208,6 +209,19 @@ def test_a_bad_question_is_reported_and_strict_makes_it_an_error(read, text, kin
     assert [(p.kind, reason in p.reason) for p in exam.problems] == [(kind, True)]
     with pytest.raises(InputError, match=reason):
         read(text, strict=True)
+
+
+def test_a_worked_solution_and_written_answers_are_not_questions(read):
+    text = (
+        f"1．{Q}\n【解答】解：A．太短。\n故选：B．\n2．简述。\n参考答案\n1.B\n2．（1）长。（2）宽。"
+    )
+    exam = read(text)
+    assert (brief(exam), len(exam.problems)) == ([(STEM, RIVERS, "B")], 1)
+
+
+def test_slots_to_fill_with_codes_are_not_true_or_false(read):
+    exam = read(f"1.{Q}\n2.請填入代號：\n（　）(1)最長的河\n（　）(2)最高的山")
+    assert [problem.kind for problem in exam.problems] == [ProblemKind.UNSUPPORTED] * 2
 
 
 def test_no_questions_is_an_error(read):
