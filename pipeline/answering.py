@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -14,7 +14,7 @@ from pipeline.planning.plan import Form, Plan, Switches, make_plan
 from pipeline.readers.base import Prompt, Reader, Result, Scores, Unread, Verdict
 from pipeline.records import Answer, Citation, Flag, Hit, Item, Question, Rule, Source
 from pipeline.retrieval.excerpts import DEFAULT_BUDGET, excerpt
-from pipeline.retrieval.sources import EvidenceSource
+from pipeline.retrieval.sources import EvidenceSource, widened
 from pipeline.selection.blend import select_blended
 from pipeline.selection.calibration import Calibration
 from pipeline.selection.decision import Method, from_verdict
@@ -34,6 +34,8 @@ class Settings:
     switches: Switches = field(default_factory=Switches)
     evidence_tokens: int = DEFAULT_BUDGET
     min_confidence: float = 0.0
+    clue: Callable[[Plan], str] | None = field(default=None, repr=False)
+    """Writes the clue that widens a question's search."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,8 @@ class Answerer:
         readings, fitting = [], []
         for place, question in enumerate(questions):
             plan = make_plan(question, self.settings.switches)
-            hits = tuple(self.source.find(plan))
+            clue = self.settings.clue
+            hits = tuple(self.source.find(widened(plan, clue(plan)) if clue else plan))
             room = self.reader.room(plan.stem, plan.candidates)
             evidence = excerpt(plan, hits, min(room, self.settings.evidence_tokens))
             readings.append(Reading(hits, Prompt(plan, evidence), _TOO_LONG))

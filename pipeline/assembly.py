@@ -5,15 +5,24 @@ from __future__ import annotations
 import logging
 import platform
 import shutil
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from pipeline.clues import EnhancedReader
 from pipeline.errors import InputError
+from pipeline.planning.plan import Plan
 from pipeline.readers.base import Reader
 from pipeline.readers.encoding import Layout
+from pipeline.readers.genmc import folder as genmc_folder
 from pipeline.readers.lexical import LexicalReader
 from pipeline.readers.model_folder import SHIPPED, open_model
 from pipeline.selection.calibration import CALIBRATION, Calibration, load_calibration
+
+if TYPE_CHECKING:
+    from pipeline.readers.genmc.reader import GenMCReader
 
 LEXICAL_CALIBRATION = SHIPPED / f"lexical-{CALIBRATION}"
 _log = logging.getLogger(__name__)
@@ -35,10 +44,30 @@ def load_model(
                 f"The lexical reader needs no model, and {model} has no {CALIBRATION}."
             )
         return Model(LexicalReader(), load_calibration(calibration))
+    if reader == "genmc":
+        trained = _open_genmc(model)
+        if layout:
+            raise InputError("GenMC keeps the layout that it was trained with; leave out --layout.")
+        return Model(_genmc(trained, runtime), _calibration_in(trained.path))
     if reader != "bert":
-        raise InputError(f"There is no reader named {reader!r}; choose bert or lexical.")
+        raise InputError(f"There is no reader named {reader!r}; choose bert, genmc or lexical.")
     folder = Path(model) if model else SHIPPED
     return Model(_bert(folder, runtime, layout), _calibration_in(folder))
+
+
+def with_clues(model: Model, genmc: str | None = None, runtime: str = "auto") -> Model:
+    """Join a GenMC's scores to the model's. `clue_writer` is the enhancer's other half."""
+    return replace(model, reader=EnhancedReader(model.reader, _genmc(_open_genmc(genmc), runtime)))
+
+
+def clue_writer(genmc: str | None = None, runtime: str = "auto") -> Callable[[Plan], str]:
+    trained = _open_genmc(genmc)
+    if not trained.design.variant.has_clue:
+        raise InputError(
+            f"{trained.path} is a {trained.design.variant} model, which writes no clue; name a "
+            "GenMC with --clue-model."
+        )
+    return _genmc(trained, runtime).clue
 
 
 def shipped_calibration() -> Calibration:
@@ -57,12 +86,41 @@ def _bert(folder: Path, runtime: str, layout: str | None) -> Reader:
     return OnnxBertReader(model, chosen)
 
 
+def _open_genmc(model: str | None) -> genmc_folder.Trained:
+    return genmc_folder.open_trained(Path(model) if model else genmc_folder.SHIPPED)
+
+
+@lru_cache(maxsize=1)  # the enhancer's two halves share one network
+def _genmc(trained: genmc_folder.Trained, runtime: str) -> GenMCReader:
+    from pipeline.readers.genmc.from_bert import BertBackbone
+    from pipeline.readers.genmc.network import GenMC
+    from pipeline.readers.genmc.reader import GenMCReader
+    from pipeline.readers.network import best_device
+    from pipeline.training.genmc import quantise
+
+    x86, device = platform.machine().lower() in ("x86_64", "amd64"), best_device()
+    if runtime == "int8" and not x86:
+        raise InputError("GenMC runs in int8 only on an x86 CPU; use --runtime torch.")
+    network = GenMC(trained.design)
+    network.load(trained)
+    network.merge_adapters()
+    name, on_cpu = f"genmc-{trained.fingerprint()}", device.type == "cpu"
+    # On t5-small, int8 saves little time and changes some clues.
+    suits_int8 = x86 and on_cpu and isinstance(network.backbone, BertBackbone)
+    if runtime == "int8" or (runtime == "auto" and suits_int8):
+        quantise(network)
+        # Read alone, a question cannot have its rounding changed by others.
+        return GenMCReader(network, f"{name}-int8", batch_size=1)
+    return GenMCReader(network.to(device), f"{name}-fp32", batch_size=1 if on_cpu else 32)
+
+
 def _calibration_in(folder: Path) -> Calibration:
     if (folder / CALIBRATION).is_file():
         return load_calibration(folder / CALIBRATION)
     _log.warning(
-        "%s has no calibration of its own, so the shipped reader's is used and confidence may be "
-        "off. `textbook-qa calibrate` fits one.",
+        "%s has no calibration of its own, so the default method blends with the weights fitted "
+        "for the shipped BERT reader, and confidence may be off. `textbook-qa calibrate` fits "
+        "one; `--method jjs` uses the reader's scores alone.",
         folder,
     )
     return shipped_calibration()

@@ -94,6 +94,8 @@ def _language_model(arguments: argparse.Namespace) -> Reader | None:
         return None
     if alone and (arguments.escalate or arguments.method != Method.DEFAULT):
         raise InputError("--reader llm gives no scores, so it takes no --escalate or --method.")
+    if alone and arguments.clues:
+        raise InputError("--reader llm gives no scores for GenMC's to join; leave out --clues.")
     name = arguments.llm_model or (arguments.model if alone else None)
     if not (arguments.llm_url and name):
         raise InputError("Name the language model with --llm-url URL and --llm-model NAME.")

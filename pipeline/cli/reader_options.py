@@ -6,6 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from pipeline.cli.values import at_least, probability
+from pipeline.errors import InputError
 from pipeline.planning.plan import Switches
 from pipeline.retrieval.excerpts import DEFAULT_BUDGET
 
@@ -13,13 +14,15 @@ if TYPE_CHECKING:
     from pipeline.answering import Settings
     from pipeline.assembly import Model
 
-READERS = ("bert", "lexical")
+READERS = ("bert", "genmc", "lexical")
 
 
 def add_reader_options(parser: argparse.ArgumentParser, readers: tuple[str, ...] = READERS) -> None:
     add = parser.add_argument_group("the reader").add_argument
     add("--reader", choices=readers, default="bert", help="lexical needs no model (default: bert)")
     add("--model", metavar="NAME_OR_DIR", help="a trained reader (default: the shipped one)")
+    add("--clues", action="store_true", help="let GenMC widen the search and join in the scores")
+    add("--clue-model", metavar="DIR", help="the GenMC for --clues (default: the shipped one)")
     add(
         "--runtime",
         choices=("auto", "int8", "torch"),
@@ -50,13 +53,19 @@ def add_reader_options(parser: argparse.ArgumentParser, readers: tuple[str, ...]
 
 
 def model_from(arguments: argparse.Namespace) -> Model:
-    from pipeline.assembly import load_model
+    from pipeline.assembly import load_model, with_clues
 
-    return load_model(arguments.reader, arguments.model, arguments.runtime, arguments.layout)
+    if arguments.clue_model and not arguments.clues:
+        raise InputError("--clue-model is used only with --clues; add that.")
+    model = load_model(arguments.reader, arguments.model, arguments.runtime, arguments.layout)
+    if arguments.clues and (arguments.reader != "genmc" or arguments.clue_model):
+        return with_clues(model, arguments.clue_model, arguments.runtime)
+    return model
 
 
 def settings_from(arguments: argparse.Namespace, method: str = "default") -> Settings:
     from pipeline.answering import Settings
+    from pipeline.assembly import clue_writer
     from pipeline.selection.decision import Method
 
     switches = Switches(
@@ -64,4 +73,8 @@ def settings_from(arguments: argparse.Namespace, method: str = "default") -> Set
         all_of_the_above=not arguments.no_all_of_the_above,
         none_of_the_above=not arguments.no_none_of_the_above,
     )
-    return Settings(Method(method), switches, arguments.evidence_tokens, arguments.min_confidence)
+    genmc = arguments.clue_model or (arguments.model if arguments.reader == "genmc" else None)
+    clue = clue_writer(genmc, arguments.runtime) if arguments.clues else None
+    return Settings(
+        Method(method), switches, arguments.evidence_tokens, arguments.min_confidence, clue
+    )

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.cli.exam_options import add_exam_options, read_exams
 from pipeline.cli.index_options import add_index_options, names_an_index, open_index
+from pipeline.cli.train_genmc import GENMC_OPTIONS, add_genmc_options, genmc_trainee
 from pipeline.cli.values import at_least, probability
 from pipeline.errors import InputError
 from pipeline.records import Item
@@ -28,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("questions", nargs="+", type=Path, metavar="QUESTIONS", help="exam files with keys")
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="the model's folder")
-    add("--reader", choices=("bert",), default="bert")
+    add("--reader", choices=("bert", "genmc"), default="bert")
     add(
         "--model",
         metavar="NAME_OR_DIR",
@@ -42,14 +43,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--evidence-tokens", type=at_least(1), default=200, metavar="N")
     add("--skip-long", action="store_true", help="leave out questions with more gold evidence")
     add("--layout", choices=("one-pass", "per-option"), help="per-option is the paper's")
-    add("--layers", type=at_least(1), metavar="N", help="of a base model, to keep (default: 10)")
+    add("--layers", type=at_least(1), metavar="N", help="of a BERT, to keep (10; for genmc, 6)")
     add("--int8", action="store_true", help="on an x86 CPU, multiply frozen weights in int8")
+    add_genmc_options(parser)
     add_index_options(parser)
     add_exam_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    _check_output(arguments.output)
+    genmc = arguments.reader == "genmc"
+    if not genmc and any(option in arguments for option in GENMC_OPTIONS):
+        raise InputError("--variant and --generator-weight are GenMC's; add --reader genmc.")
+    _check_output(arguments.output, genmc)
     items = read_exams(arguments.questions, arguments)
     dev_options = argparse.Namespace(**vars(arguments) | {"key": None})
     dev = read_exams([arguments.dev], dev_options) if arguments.dev else []
@@ -65,7 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
     torch.manual_seed(arguments.seed)
     with ExitStack() as stack:
         index = stack.enter_context(open_index(arguments)) if names_an_index(arguments) else None
-        trainee = _bert_trainee(arguments)
+        trainee = genmc_trainee(arguments, items) if genmc else _bert_trainee(arguments)
         retrieved = RetrievedEvidence(index, shipped_calibration().ranking) if index else None
         sampler = Sampler(trainee.room, arguments.evidence_tokens, retrieved)
         items = _usable(_apart_from(dev, items), sampler, "training", arguments.skip_long)
@@ -87,11 +92,14 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
 
-def _check_output(folder: Path) -> None:
+def _check_output(folder: Path, genmc: bool) -> None:
+    from pipeline.readers.genmc.folder import holds_only_genmc
     from pipeline.readers.model_folder import holds_only_a_model
 
-    if folder.exists() and not holds_only_a_model(folder):
-        raise InputError(f"{folder} holds something other than a reader; name a new folder.")
+    if folder.exists() and not (holds_only_genmc if genmc else holds_only_a_model)(folder):
+        raise InputError(
+            f"{folder} holds something other than a reader of this kind; name a new folder."
+        )
 
 
 def _bert_trainee(arguments: argparse.Namespace) -> Trainee:

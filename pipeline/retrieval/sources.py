@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Protocol
 
 from pipeline.overlap import Inquiry
@@ -60,9 +61,20 @@ class RetrievedEvidence:
         return found
 
 
+@dataclass(frozen=True, slots=True)
+class _CluedPlan(Plan):
+    clue: str = ""
+
+
+def widened(plan: Plan, clue: str) -> Plan:
+    """The same plan, but `search` looks for the clue too. Reranking stays with the question."""
+    return _CluedPlan(**{part.name: getattr(plan, part.name) for part in fields(Plan)}, clue=clue)
+
+
 def search(index: Index, source: Source, plan: Plan) -> list[Hit]:
     """Lucene's hits for the stem and the candidates. "All of the above" is never searched for."""
-    return index.search(source, "，".join([plan.topic, *plan.claims]), _DEPTH[source])
+    clue = [plan.clue] if isinstance(plan, _CluedPlan) else []
+    return index.search(source, "，".join([plan.topic, *plan.claims, *clue]), _DEPTH[source])
 
 
 class NoEvidence:

@@ -1,0 +1,143 @@
+"""A trained GenMC on disk: a manifest, and the trained weights that go on top of its backbone."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.errors import InputError
+from pipeline.files import replacing, write_text
+from pipeline.readers.encoding import Layout
+from pipeline.readers.model_folder import CHECKPOINT, DEFAULT_BASE, MANIFEST, is_model_folder
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parent / "weights"
+
+_PARTS = "genmc-*.safetensors"
+_LARGEST_PART = 23_900_000  # with its header, a file stays within 24 MB
+
+
+class Variant(StrEnum):
+    """The paper's model, and the four that it is compared with."""
+
+    GENMC = "genmc"
+    VANILLA = "text2text-vanilla"
+    ENCODER = "text2text-enc"
+    WEAK_CLUE = "weak-clue"
+    TOKEN_CLUE = "token-clue"
+
+    @property
+    def has_clue(self) -> bool:
+        return self not in (Variant.VANILLA, Variant.ENCODER)
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    base: str = DEFAULT_BASE
+    variant: Variant = Variant.GENMC
+    layers: int = 6
+    """How many of a BERT's lowest layers make the encoder. An encoder-decoder stays whole."""
+    layout: Layout = Layout.ONE_PASS
+    """For a BERT. An encoder-decoder encodes each pair on its own."""
+    rank: int = 16
+    clue_tokens: int = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Trained:
+    path: Path
+    design: Design
+    parts: tuple[str, ...]
+    """Each file is named for its content."""
+
+    def fingerprint(self) -> str:
+        base = Path(self.design.base)
+        files = sorted(base.iterdir()) if base.is_dir() else []
+        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime) for file in files]
+        return _digest(repr((self.design, self.parts, stamps)).encode())
+
+    def weights(self) -> dict[str, Tensor]:
+        from safetensors.torch import load
+
+        weights: dict[str, Tensor] = {}
+        for name in self.parts:
+            file = self.path / name
+            if not file.is_file() or _part_name(content := file.read_bytes()) != name:
+                raise InputError(f"{file} is missing or damaged; train the model again.")
+            weights |= load(content)
+        return weights
+
+
+def open_trained(path: Path) -> Trained:
+    if not is_model_folder(path):
+        if path == SHIPPED:
+            raise InputError(
+                "This installation has no GenMC weights. Make them with "
+                f"`textbook-qa train QUESTIONS --reader genmc -o {SHIPPED}`."
+            )
+        raise InputError(
+            f"{path} is not a trained GenMC: it has no {MANIFEST}. Make one with "
+            "`textbook-qa train QUESTIONS --reader genmc [--model BACKBONE] -o DIR`."
+        )
+    try:
+        manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
+        if manifest["reader"] != "genmc":
+            raise InputError(f"{path} holds a {manifest['reader']} reader, not a GenMC.")
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{path} was made by a newer textbook-qa; upgrade to use it.")
+        fields = manifest["architecture"]
+        named = {"variant": Variant(fields["variant"]), "layout": Layout(fields["layout"])}
+        return Trained(path, Design(**fields | named), tuple(manifest["parts"]))
+    except (ValueError, KeyError, TypeError, OSError) as error:
+        raise InputError(f"The model in {path} is damaged ({error}); train it again.") from error
+
+
+def save_trained(
+    path: Path, design: Design, weights: dict[str, Tensor], training: dict[str, object]
+) -> None:
+    """The manifest is replaced last, so a kill leaves either the old model or the new one."""
+    from huggingface_hub import split_torch_state_dict_into_shards
+    from safetensors.torch import save
+
+    halves = {name: weight.detach().half().cpu() for name, weight in weights.items()}
+    shards = split_torch_state_dict_into_shards(halves, max_shard_size=_LARGEST_PART)
+    parts = []
+    for names in shards.filename_to_tensors.values():
+        content = save({name: halves[name] for name in names})
+        parts.append(_part_name(content))
+        with replacing(path / parts[-1]) as scratch:
+            scratch.write_bytes(content)
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "reader": "genmc",
+        "architecture": asdict(design),
+        "parts": parts,
+        "training": training,
+    }
+    write_text(path / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=2) + "\n")
+    for file in list(path.glob(_PARTS)):
+        if file.name not in parts:
+            file.unlink()
+
+
+def holds_only_genmc(path: Path) -> bool:
+    """Whether training may write here: the folder is empty, or holds a GenMC or a stopped run."""
+    if not path.is_dir():
+        return False
+    empty = all(file.name.startswith(".") for file in path.iterdir())
+    return empty or (path / CHECKPOINT).is_file() or any(path.glob(_PARTS))
+
+
+def _part_name(content: bytes) -> str:
+    return _PARTS.replace("*", _digest(content))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from pipeline.answering import Answerer, Settings
+from pipeline.assembly import clue_writer, load_model, with_clues
+from pipeline.cli import main
+from pipeline.exams import item_to_json
+from pipeline.readers.genmc import folder
+from pipeline.records import Hit, Passage, Source
+from pipeline.retrieval.sources import RetrievedEvidence
+from tests.readers.genmc import tiny
+
+
+@pytest.fixture(scope="module")
+def exam(tmp_path_factory):
+    file = tmp_path_factory.mktemp("genmc") / "exam.jsonl"
+    file.write_text("\n".join(json.dumps(item_to_json(item)) for item in tiny.CHINESE))
+    return str(file)
+
+
+@pytest.fixture(scope="module")
+def trained(exam, tmp_path_factory):
+    output = str(tmp_path_factory.mktemp("genmc-model"))
+    base = tiny.backbone("bert", tmp_path_factory.getbasetemp())
+    recipe = ["--epochs", "64", "--learning-rate", "0.012"]
+    assert main(["train", exam, "--reader", "genmc", "--model", base, "-o", output, *recipe]) == 0
+    return output
+
+
+def answers(capsys, *arguments):
+    capsys.readouterr()
+    assert main(["answer", *arguments, "--evidence", "gold", "--method", "jjs"]) == 0
+    printed = capsys.readouterr()
+    return [json.loads(line) for line in printed.out.splitlines()], printed.err
+
+
+def test_a_trained_model_answers_with_clues_and_says_whose_blend_it_has(exam, trained, capsys):
+    got, warnings = answers(capsys, exam, "--reader", "genmc", "--model", trained)
+    assert [one["answer"] for one in got] == ["B", "A", "D", "C"]
+    assert [one["clue"] for one in got] == ["蜂蜜", "冰塊", "漁港", "師傅"]
+    assert "fitted for the shipped BERT reader" in warnings
+
+
+def test_clues_are_off_until_asked_for(exam, trained, capsys):
+    plain, _ = answers(capsys, exam, "--reader", "lexical")
+    joined, _ = answers(capsys, exam, "--reader", "lexical", "--clues", "--clue-model", trained)
+    assert "clue" not in plain[2]
+    assert plain[2]["scores"] == [0.25] * 4
+    assert (joined[2]["clue"], joined[2]["answer"]) == ("漁港", "D")
+
+
+def test_the_clue_widens_the_query_and_the_journal_can_tell(trained):
+    class Index:
+        def search(self, source, query, k):
+            found = source is Source.TEXTBOOK and query.endswith("火，冰塊")
+            return [Hit(Passage(source, "L1", "冰塊很冷。"), 1.0)] if found else []
+
+    plain = load_model("lexical")
+    model = with_clues(plain, trained)
+    source = RetrievedEvidence(Index(), model.calibration.ranking)
+    for clue, cited in ((None, []), (clue_writer(trained), ["冰塊很冷。"])):
+        answerer = Answerer(model.reader, source, model.calibration, Settings(clue=clue))
+        [answer] = answerer.answer([tiny.CHINESE[1].question])
+        assert [citation.text for citation in answer.evidence] == cited
+    assert load_model("genmc", trained).reader.fingerprint in model.reader.fingerprint
+    assert plain.reader.fingerprint in model.reader.fingerprint
+
+
+def test_training_continues_from_a_trained_model(exam, trained, tmp_path, capsys):
+    start = ["train", exam, "--reader", "genmc", "--model", trained, "-o", str(tmp_path)]
+    assert main([*start, "--variant", "weak-clue"]) == 2
+    assert main([*start, "--epochs", "1"]) == 0
+    got, _ = answers(capsys, exam, "--reader", "genmc", "--model", str(tmp_path))
+    assert got[0]["clue"] == "蜂蜜"
+
+
+def test_a_backbone_that_cannot_spell_the_questions_is_refused(exam, tmp_path_factory, capsys):
+    base = tiny.backbone("t5", tmp_path_factory.getbasetemp())
+    output = tmp_path_factory.mktemp("refused") / "model"
+    assert main(["train", exam, "--reader", "genmc", "--model", base, "-o", str(output)]) == 2
+    assert "cannot represent the language" in capsys.readouterr().err
+    assert not output.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--reader", "genmc"], "textbook-qa train QUESTIONS --reader genmc -o "),
+        (["--reader", "lexical", "--clues"], "textbook-qa train QUESTIONS --reader genmc -o "),
+        (["--reader", "lexical", "--clue-model", "x"], "only with --clues"),
+    ],
+)
+def test_mistakes_name_their_remedy(exam, options, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(folder, "SHIPPED", tmp_path)
+    assert main(["answer", exam, "--evidence", "none", *options]) == 2
+    assert message in capsys.readouterr().err
