@@ -18,7 +18,7 @@ SLOT = (
 _SLOT_BEFORE = re.compile(f"({SLOT})[ \\t\\u3000]*\\Z")
 _SLOT_AFTER = re.compile(f"[ \\t\\u3000]*[(（]{_PAD}(?:{keys.TRUTH}{_PAD})?[)）]")
 _HALF_SLOT = re.compile(r"([A-E]?) ?[)）] ?\Z")
-_KEY_CELL = re.compile(f"({_SLOT_KEY})\\t\\Z")
+_KEY_CELL = re.compile(f"({_SLOT_KEY})[ \\t\\u3000]{{1,4}}\\Z")
 _NUMBER = re.compile(
     r"(?P<one>[⒈-⒛])"
     r"|[(（](?P<bracketed>\d{1,3})[)）][.、．]?"
@@ -84,7 +84,7 @@ def _marker(text: str, match: re.Match[str]) -> Marker | None:
         return Marker(start, end, None, Style.SLOTTED, slot_content(match["slot"]))
     digits = match["plain"] or match["bracketed"] or match["named"] or match["prefixed"]
     number = int(digits) if digits else ord(match["one"]) - ord("⒈") + 1
-    start, slot, whole_slot = _slot_before(text, start)
+    start, slot, whole_slot = _slot_before(text, start, bool(match["stop"]))
     opens_line = bool(_LINE_OPENING.search(text[max(0, start - _WINDOW) : start]))
     punctuated = bool(match["stop"] or match["one"])
     if match["bracketed"] or match["closed"]:
@@ -108,7 +108,7 @@ def _surely_a_slot(slot: str | None, whole: bool) -> bool:
     return whole and slot is not None and (not slot or bool(re.fullmatch(keys.TRUTH, slot)))
 
 
-def _slot_before(text: str, start: int) -> tuple[int, str | None, bool]:
+def _slot_before(text: str, start: int, stopped: bool) -> tuple[int, str | None, bool]:
     """Where the marker really starts, what its slot holds, and whether the slot is whole."""
     offset = max(0, start - _WINDOW)
     before = text[offset:start]
@@ -116,7 +116,8 @@ def _slot_before(text: str, start: int) -> tuple[int, str | None, bool]:
         return start, None, False
     if slot := _SLOT_BEFORE.search(before):
         return offset + slot.start(), slot_content(slot[1]), True
-    cell = _KEY_CELL.search(before)
+    # A key may also stand in the margin or in a table's first cell, without brackets.
+    cell = _KEY_CELL.search(before) if stopped or before[-1] == "\t" else None
     if cell and before[: cell.start()][-1:] in ("", "\n") and not cell[1].isdecimal():
         return offset + cell.start(), cell[1], False
     # OCR often loses a slot's opening bracket.

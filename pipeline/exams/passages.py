@@ -24,7 +24,7 @@ _OPEN_CUE = re.compile(
 )
 _HINT = re.compile("回答|完成|作答|[題题][組组]|[閱阅][讀读]|(?i:question|read the)")
 _ONLY_CUE = re.compile(
-    r"\W*(?:[請请根依據据此閱阅讀读下上列以面文短章後后並并資资材料]"
+    r"\W*(?:[請请根依據据此閱阅讀读下上列以面文短章選选後后並并資资材料]"
     r"|[，,])*\W*(?:[一二三四五六七八九十\d]\W*)?"
 )
 _INSTRUCTION = re.compile(
