@@ -24,7 +24,8 @@ _NOT_BEFORE_A_SLOT = re.compile("[圖图表和與与及或、同]|[(（]\\w[)）
 _MARKED_RIGHT = re.compile(r"\s*(?:[(（](?:正[確确]答案|答案|[對对√✓])[)）]|[✓✔])$")
 _LONE_KEY = re.compile(f"{keys.VALUE}(?:[(（][對对][)）])?")
 _ASIDE = re.compile(
-    f"[{PICTURE}【◎※▲]|\\d\\d?$|(?:附?[圖图表]|照片) ?[(（]?[\\d一二三四五六七八九十]+[)）]?(?:$|\\s)"
+    f"[{PICTURE}【◎※▲]|\\d\\d?$"
+    "|(?:附?[圖图表]|照片) ?[(（]?[\\d一二三四五六七八九十]+[)）]?(?:$|\\s)"
 )
 _SHORT_LINE = 30
 _TAIL = 60
