@@ -30,11 +30,12 @@ from pipeline.readers.genmc.folder import Design, Variant, open_trained
 from pipeline.readers.genmc.network import GenMC
 from pipeline.readers.genmc.reader import GenMCReader
 from pipeline.readers.model_folder import CHECKPOINT, MANIFEST
+from pipeline.readers.torch_int8 import quantise_frozen_layers
 from pipeline.records import Item
 from pipeline.retrieval.index import Index
 from pipeline.retrieval.sources import GoldEvidence, NoEvidence, RetrievedEvidence
 from pipeline.selection.decision import Method
-from pipeline.training.genmc import GenMCTrainee, quantise
+from pipeline.training.genmc import GenMCTrainee
 from pipeline.training.loop import Recipe, Run, start_accelerator
 from pipeline.training.sampling import Sampler
 
@@ -93,7 +94,7 @@ def train_on_arc(
     torch.manual_seed(0)
     trainee = GenMCTrainee(Design("google-t5/t5-small", variant), _ARC_GENERATOR_WEIGHT)
     if options.int8:
-        quantise(trainee.network)
+        quantise_frozen_layers(trainee.network)
     recipe = Recipe(options.epochs, _ARC_RATE, _ARC_BATCH, seed=0)
     run = Run(start_accelerator(cpu_only=True), trainee, Sampler(trainee.room, 0, None), recipe)
     run.train(items, [], folder)

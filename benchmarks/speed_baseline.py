@@ -12,10 +12,10 @@ from transformers import AutoTokenizer, BertForMultipleChoice
 
 from pipeline.readers.base import Prompt
 from pipeline.readers.model_folder import DEFAULT_BASE, Architecture, base_folder
+from pipeline.readers.torch_int8 import quantise_frozen_layers
 from pipeline.records import Source
 from pipeline.training.bert import BertTrainee
 from pipeline.training.examples import label
-from pipeline.training.int8 import quantise_frozen_layers
 
 
 def scoring_rate(prompts: Sequence[Prompt]) -> float:

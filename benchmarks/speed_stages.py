@@ -18,7 +18,7 @@ from pipeline.assembly import load_model
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt, Scores
 from pipeline.readers.encoding import Encoded, Encoder
-from pipeline.readers.model_folder import SHIPPED, open_model, tokenizer_file
+from pipeline.readers.model_folder import SHIPPED, Architecture, open_model, tokenizer_file
 from pipeline.records import Item
 from pipeline.retrieval.excerpts import DEFAULT_BUDGET, excerpt
 from pipeline.retrieval.index import Index
@@ -59,7 +59,7 @@ def report_stages(items: Sequence[Item], index_folder: Path) -> list[Prompt]:
     architecture = open_model(SHIPPED).architecture
     encoder = Encoder(tokenizer_file(architecture.base), architecture.layout)
     sequences = [sequence for prompt in prompts for sequence in encoder.encode(prompt)]
-    operations = sum(_operations(sequence, architecture.layers) for sequence in sequences)
+    operations = sum(_operations(sequence, architecture) for sequence in sequences)
     print(
         f"one core: the network achieves {operations / spent['network']:.0f} GOP/s; "
         f"matrix products peak at {_int8_peak():.0f} in int8 and {_fp32_peak():.0f} in fp32"
@@ -67,9 +67,10 @@ def report_stages(items: Sequence[Item], index_folder: Path) -> list[Prompt]:
     return prompts
 
 
-def _operations(sequence: Encoded, layers: int) -> int:
+def _operations(sequence: Encoded, architecture: Architecture) -> int:
     length = len(sequence.tokens)
-    asking = (layers - 1) * length + length - sequence.context_length
+    layers, partial = architecture.layers, architecture.layers - 1 - architecture.evidence_layers
+    asking = layers * length - partial * sequence.evidence_length - sequence.context_length
     keys_and_values = layers * length * 2 * _WIDTH**2
     return 2 * (keys_and_values + asking * (10 * _WIDTH**2 + 2 * length * _WIDTH))
 

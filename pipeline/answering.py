@@ -14,7 +14,7 @@ from pipeline.planning.plan import Form, Plan, Switches, make_plan
 from pipeline.readers.base import Prompt, Reader, Result, Scores, Unread, Verdict
 from pipeline.records import Answer, Citation, Flag, Hit, Item, Question, Rule, Source
 from pipeline.retrieval.excerpts import DEFAULT_BUDGET, excerpt
-from pipeline.retrieval.sources import EvidenceSource, widened
+from pipeline.retrieval.sources import EvidenceSource
 from pipeline.selection.blend import select_blended
 from pipeline.selection.calibration import Calibration
 from pipeline.selection.decision import Method, from_verdict
@@ -109,7 +109,7 @@ class Answerer:
         for place, question in enumerate(questions):
             plan = make_plan(question, self.settings.switches)
             clue = self.settings.clue
-            hits = tuple(self.source.find(widened(plan, clue(plan)) if clue else plan))
+            hits = tuple(self.source.find(replace(plan, clue=clue(plan)) if clue else plan))
             room = self.reader.room(plan.stem, plan.candidates)
             evidence = excerpt(plan, hits, min(room, self.settings.evidence_tokens))
             readings.append(Reading(hits, Prompt(plan, evidence), _TOO_LONG))

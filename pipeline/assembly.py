@@ -96,19 +96,17 @@ def _genmc(trained: genmc_folder.Trained, runtime: str) -> GenMCReader:
     from pipeline.readers.genmc.network import GenMC
     from pipeline.readers.genmc.reader import GenMCReader
     from pipeline.readers.network import best_device
-    from pipeline.training.genmc import quantise
+    from pipeline.readers.torch_int8 import is_supported, quantise_frozen_layers
 
-    x86, device = platform.machine().lower() in ("x86_64", "amd64"), best_device()
-    if runtime == "int8" and not x86:
-        raise InputError("GenMC runs in int8 only on an x86 CPU; use --runtime torch.")
+    device = best_device()
     network = GenMC(trained.design)
     network.load(trained)
     network.merge_adapters()
     name, on_cpu = f"genmc-{trained.fingerprint()}", device.type == "cpu"
     # On t5-small, int8 saves little time and changes some clues.
-    suits_int8 = x86 and on_cpu and isinstance(network.backbone, BertBackbone)
+    suits_int8 = is_supported() and on_cpu and isinstance(network.backbone, BertBackbone)
     if runtime == "int8" or (runtime == "auto" and suits_int8):
-        quantise(network)
+        quantise_frozen_layers(network)
         # Read alone, a question cannot have its rounding changed by others.
         return GenMCReader(network, f"{name}-int8", batch_size=1)
     return GenMCReader(network.to(device), f"{name}-fp32", batch_size=1 if on_cpu else 32)

@@ -7,7 +7,8 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from pipeline import __version__
@@ -34,10 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    _log_to_stderr()
     arguments = _parse(list(sys.argv[1:] if argv is None else argv))
     try:
-        arguments.run(arguments)
+        with _logging_to_stderr():
+            arguments.run(arguments)
         sys.stdout.flush()
     except TextbookQAError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -73,8 +74,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
-def _log_to_stderr() -> None:
-    logger = logging.getLogger("pipeline")
-    logger.handlers = [logging.StreamHandler(sys.stderr)]
+@contextmanager
+def _logging_to_stderr() -> Iterator[None]:
+    logger, handler = logging.getLogger("pipeline"), logging.StreamHandler(sys.stderr)
+    logger.addHandler(handler)
     logger.setLevel(logging.INFO)
-    logger.propagate = False
+    logger.propagate = False  # a library may have given the root logger a handler too
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.propagate = True

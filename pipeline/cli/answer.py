@@ -6,12 +6,18 @@ import argparse
 import json
 import sys
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pipeline.cli.answering_options import add_answering_options, open_answerer
+from pipeline.cli.answering_options import add_answering_options, index_if_needed, open_answerer
 from pipeline.cli.exam_options import add_exam_options, read_exams
 from pipeline.errors import InputError, TextbookQAError
-from pipeline.records import Flag
+from pipeline.records import Answer, Flag, Item
+
+if TYPE_CHECKING:
+    from pipeline.reports.answer_html import Lessons
+    from pipeline.retrieval.index import Index
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +49,8 @@ def run(arguments: argparse.Namespace) -> None:
             raise InputError(f"{output} is an input and would be overwritten; name another file.")
     items = read_exams(arguments.exams, arguments)
     with ExitStack() as stack:
-        answerer = open_answerer(arguments, items, stack, output)
+        index = index_if_needed(arguments, stack)
+        answerer = open_answerer(arguments, items, index, stack, output)
         answers = answerer.answer([item.question for item in items])
         pace = 0.2 if sys.stderr.isatty() else 10
         answered = [
@@ -53,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
             )
         ]
         if output:
-            write_answers(output, answered)
+            write_answers(output, answered, lessons=_lessons(output, answered, index))
     if not output:
         for pair in answered:
             print(json.dumps(answer_to_json(*pair), ensure_ascii=False))
@@ -64,3 +71,12 @@ def run(arguments: argparse.Namespace) -> None:
             f"{len(failures)} questions are flagged {Flag.READER_FAILED}. {failures[0]} "
             "Run the same command again to retry them."
         )
+
+
+def _lessons(output: Path, answered: list[tuple[Item, Answer]], index: Index | None) -> Lessons:
+    if index is None or output.suffix.lower() != ".html":
+        return {}
+    from pipeline.reports.answer_html import lessons_around
+
+    whole = cache(index.passages)
+    return lessons_around(answered, lambda passage: whole(passage.source, passage.document))

@@ -52,8 +52,16 @@ def add_answering_options(parser: argparse.ArgumentParser, evidence: Sequence[st
     )
 
 
+def index_if_needed(arguments: argparse.Namespace, stack: ExitStack) -> Index | None:
+    return stack.enter_context(open_index(arguments)) if arguments.evidence == "retrieved" else None
+
+
 def open_answerer(
-    arguments: argparse.Namespace, items: Sequence[Item], stack: ExitStack, output: Path | None
+    arguments: argparse.Namespace,
+    items: Sequence[Item],
+    index: Index | None,
+    stack: ExitStack,
+    output: Path | None,
 ) -> Answerer | Escalation:
     """What it opens is closed by `stack`. With an `output`, the run can be resumed."""
     from pipeline.answering import Answerer
@@ -67,9 +75,6 @@ def open_answerer(
         return stack.enter_context(journalled(reader, output.with_name(output.name + mark)))
 
     language_model = _language_model(arguments)
-    index = (
-        stack.enter_context(open_index(arguments)) if arguments.evidence == "retrieved" else None
-    )
     if language_model and not arguments.escalate:
         model = Model(language_model, shipped_calibration())
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from contextlib import ExitStack
 
-from pipeline.cli.answering_options import add_answering_options, open_answerer
+from pipeline.cli.answering_options import add_answering_options, index_if_needed, open_answerer
 from pipeline.errors import TextbookQAError
 from pipeline.records import Flag, Item
 
@@ -24,7 +24,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     question = typed_question(arguments.question, arguments.options, multiple=arguments.multiple)
     with ExitStack() as stack:
-        [answer] = open_answerer(arguments, [Item(question)], stack, None).answer([question])
+        index = index_if_needed(arguments, stack)
+        [answer] = open_answerer(arguments, [Item(question)], index, stack, None).answer([question])
     print(describe(question, answer))
     if Flag.READER_FAILED in answer.flags:
         raise TextbookQAError(answer.reason)

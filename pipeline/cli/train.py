@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from pipeline.cli.exam_options import add_exam_options, read_exams
 from pipeline.cli.index_options import add_index_options, names_an_index, open_index
 from pipeline.cli.train_genmc import GENMC_OPTIONS, add_genmc_options, genmc_trainee
-from pipeline.cli.values import at_least, probability
+from pipeline.cli.values import at_least, positive
 from pipeline.errors import InputError
 from pipeline.records import Item
 from pipeline.text import fold
@@ -36,14 +36,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a base model, a trained reader to continue from, or `shipped`",
     )
     add("--dev", type=Path, metavar="FILE", help="keep the epoch that does best on these")
-    add("--epochs", type=at_least(1), default=2, metavar="N")
-    add("--learning-rate", type=probability, default=4e-4, metavar="RATE")
+    add("--epochs", type=positive, default=2, metavar="N", help="may be a fraction (default: 2)")
+    add("--learning-rate", type=positive, default=4e-4, metavar="RATE")
     add("--batch-size", type=at_least(1), default=16, metavar="N")
     add("--seed", type=at_least(0), default=0, metavar="N")
     add("--evidence-tokens", type=at_least(1), default=200, metavar="N")
     add("--skip-long", action="store_true", help="leave out questions with more gold evidence")
     add("--layout", choices=("one-pass", "per-option"), help="per-option is the paper's")
     add("--layers", type=at_least(1), metavar="N", help="of a BERT, to keep (10; for genmc, 6)")
+    add(
+        "--evidence-layers",
+        type=at_least(1),
+        metavar="N",
+        help="of the BERT reader's layers, how many compute the evidence's states (default: 5)",
+    )
     add("--int8", action="store_true", help="on an x86 CPU, multiply frozen weights in int8")
     add_genmc_options(parser)
     add_index_options(parser)
@@ -54,6 +60,8 @@ def run(arguments: argparse.Namespace) -> None:
     genmc = arguments.reader == "genmc"
     if not genmc and any(option in arguments for option in GENMC_OPTIONS):
         raise InputError("--variant and --generator-weight are GenMC's; add --reader genmc.")
+    if genmc and arguments.evidence_layers:
+        raise InputError("--evidence-layers is the BERT reader's; leave it out for GenMC.")
     _check_output(arguments.output, genmc)
     items = read_exams(arguments.questions, arguments)
     dev_options = argparse.Namespace(**vars(arguments) | {"key": None})
@@ -62,6 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
     import torch
 
     from pipeline.assembly import shipped_calibration
+    from pipeline.readers.torch_int8 import quantise_frozen_layers
     from pipeline.retrieval.sources import RetrievedEvidence
     from pipeline.training.loop import Recipe, Run, start_accelerator
     from pipeline.training.sampling import Sampler
@@ -71,6 +80,8 @@ def run(arguments: argparse.Namespace) -> None:
     with ExitStack() as stack:
         index = stack.enter_context(open_index(arguments)) if names_an_index(arguments) else None
         trainee = genmc_trainee(arguments, items) if genmc else _bert_trainee(arguments)
+        if arguments.int8:
+            quantise_frozen_layers(trainee)
         retrieved = RetrievedEvidence(index, shipped_calibration().ranking) if index else None
         sampler = Sampler(trainee.room, arguments.evidence_tokens, retrieved)
         items = _usable(_apart_from(dev, items), sampler, "training", arguments.skip_long)
@@ -106,7 +117,6 @@ def _bert_trainee(arguments: argparse.Namespace) -> Trainee:
     from pipeline.readers import model_folder
     from pipeline.readers.encoding import Layout
     from pipeline.training.bert import BertTrainee
-    from pipeline.training.int8 import quantise_frozen_layers
 
     name = arguments.model or model_folder.DEFAULT_BASE
     folder = model_folder.SHIPPED if name == "shipped" else Path(name)
@@ -121,12 +131,10 @@ def _bert_trainee(arguments: argparse.Namespace) -> Trainee:
     architecture = replace(
         architecture,
         layers=arguments.layers or architecture.layers,
+        evidence_layers=arguments.evidence_layers or architecture.evidence_layers,
         layout=Layout(arguments.layout or architecture.layout),
     )
-    trainee = BertTrainee(architecture, start)
-    if arguments.int8:
-        quantise_frozen_layers(trainee)
-    return trainee
+    return BertTrainee(architecture, start)
 
 
 def _apart_from(dev: Sequence[Item], items: Sequence[Item]) -> list[Item]:

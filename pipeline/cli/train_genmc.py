@@ -22,7 +22,7 @@ GENMC_OPTIONS = ("variant", "generator_weight")
 
 
 def add_genmc_options(parser: argparse.ArgumentParser) -> None:
-    # Absent unless given, so that they are no part of what identifies a BERT run's checkpoint.
+    # Absent unless given, so that giving one to the BERT reader can be refused.
     add = parser.add_argument_group("with --reader genmc").add_argument
     add(
         "--variant",
@@ -41,7 +41,7 @@ def add_genmc_options(parser: argparse.ArgumentParser) -> None:
 
 def genmc_trainee(arguments: argparse.Namespace, items: Sequence[Item]) -> Trainee:
     from pipeline.readers.genmc.from_bert import BertBackbone
-    from pipeline.training.genmc import GenMCTrainee, quantise
+    from pipeline.training.genmc import GenMCTrainee
 
     name, variant = arguments.model or Design().base, getattr(arguments, "variant", None)
     folder = SHIPPED if name == "shipped" else Path(name)
@@ -62,6 +62,4 @@ def genmc_trainee(arguments: argparse.Namespace, items: Sequence[Item]) -> Train
     trainee.check_language(items)
     if start:
         trainee.network.load(start)
-    if arguments.int8:
-        quantise(trainee.network)
     return trainee

@@ -45,6 +45,8 @@ class Plan:
     negated: bool
     choices: tuple[tuple[int, ...], ...] = ()
     """For a combination, the candidates that each option names."""
+    clue: str = ""
+    """GenMC's guess at the answer, which is searched for too."""
 
     @property
     def ordinary(self) -> list[int]:

@@ -48,6 +48,10 @@ class Encoded:
     def context_length(self) -> int:
         return int((self.owners == 0).sum())
 
+    @property
+    def evidence_length(self) -> int:
+        return int((self.segments == 0).sum())
+
     def attention_bias(self) -> NDArray[np.float32]:
         """In one pass a candidate is seen only by itself, so no other can change its score."""
         visible = (self.owners == 0)[None, :] | (self.owners[:, None] == self.owners[None, :])

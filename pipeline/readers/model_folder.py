@@ -33,6 +33,8 @@ class Architecture:
     """The lowest layers that have no adapter. The overlap marks enter above them."""
     rank: int = 16
     layout: Layout = Layout.ONE_PASS
+    evidence_layers: int = 5
+    """Above these the evidence is still attended to, but its own states stay as they are."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from safetensors.torch import load_file, save
@@ -27,6 +29,7 @@ class BertMC(nn.Module):
         self.bert = _load_base(architecture)
         layers = self.bert.encoder.layer
         self.frozen = min(architecture.frozen, len(layers) - 1)
+        self.evidence_layers = architecture.evidence_layers
         lora = LoraConfig(
             r=architecture.rank,
             lora_alpha=architecture.rank * LORA_SCALE,
@@ -44,7 +47,7 @@ class BertMC(nn.Module):
         The sequences are laid end to end, so no time goes on padding.
         """
 
-        def joined(arrays: list[np.typing.NDArray[np.int64]]) -> Tensor:
+        def joined(arrays: list[NDArray[Any]]) -> Tensor:
             return torch.from_numpy(np.concatenate(arrays)).to(self.head.weight.device)
 
         states = self.bert.embeddings(
@@ -53,20 +56,25 @@ class BertMC(nn.Module):
             position_ids=joined([sequence.positions for sequence in batch])[None],
         )[0]
         biases = [torch.from_numpy(sequence.attention_bias()).to(states) for sequence in batch]
-        *lower, last = self.bert.encoder.layer
-        for depth, layer in enumerate([*lower, last]):
+        layers = self.bert.encoder.layer
+        for depth, layer in enumerate(layers):
             if depth == self.frozen:
                 states = states + self.marks(joined([sequence.marks for sequence in batch]))
-            asking = states
-            if layer is last:
-                # Only the candidates' states are scored, so the last layer computes no others.
-                asking = states[joined([sequence.owners for sequence in batch]) > 0]
-                biases = [bias[s.context_length :] for bias, s in zip(biases, batch, strict=True)]
-            states = self._layer(layer, asking, states, biases)
+            if depth == len(layers) - 1:  # only the candidates' states are scored
+                starts = [sequence.context_length for sequence in batch]
+            elif depth >= self.evidence_layers:
+                starts = [sequence.evidence_length for sequence in batch]
+            else:
+                states = self.run_layer(layer, states, states, biases)
+                continue
+            rows = joined([s.positions >= start for s, start in zip(batch, starts, strict=True)])
+            tails = [bias[start:] for bias, start in zip(biases, starts, strict=True)]
+            computed = self.run_layer(layer, states[rows], states, tails)
+            states = states.index_put((rows,), computed.to(states.dtype))
         pooling = torch.block_diag(*(torch.from_numpy(sequence.pooling()) for sequence in batch))
-        return self.head(pooling.to(states) @ states).float()
+        return self.head(pooling.to(states) @ computed).float()
 
-    def _layer(
+    def run_layer(
         self, layer: nn.Module, asking: Tensor, seen: Tensor, biases: list[Tensor]
     ) -> Tensor:
         def by_head(projection: nn.Module, states: Tensor, side: int) -> tuple[Tensor, ...]:

@@ -51,7 +51,8 @@ class OnnxBertReader:
             "segments": sequence.segments[None],
             "marks": sequence.marks[None],
             "bias": sequence.attention_bias()[None, None],
-            "scored": np.flatnonzero(sequence.owners).astype(np.int64),
+            "evidence_length": np.array([sequence.evidence_length], np.int64),
+            "context_length": np.array([sequence.context_length], np.int64),
             "pooling": sequence.pooling(),
         }
         return np.asarray(self._session.run(None, inputs)[0][0])

@@ -28,7 +28,8 @@ _INPUTS = {
     "segments": (TensorProto.INT64, [1, "length"]),
     "marks": (TensorProto.INT64, [1, "length"]),
     "bias": (TensorProto.FLOAT, [1, 1, "length", "length"]),
-    "scored": (TensorProto.INT64, ["scored"]),
+    "evidence_length": (TensorProto.INT64, [1]),
+    "context_length": (TensorProto.INT64, [1]),
     "pooling": (TensorProto.FLOAT, ["candidates", "scored"]),
 }
 
@@ -38,8 +39,9 @@ def write_graph(model: ModelFolder, file: Path) -> None:
     config = json.loads((base / "config.json").read_text(encoding="utf-8"))
     graph = _Graph(_base_weights(base) | load_file(model.adapter), config)
     layers = min(model.architecture.layers, config["num_hidden_layers"])
+    frozen = min(model.architecture.frozen, layers - 1)
     try:
-        logits = graph.network(layers, min(model.architecture.frozen, layers - 1))
+        logits = graph.network(layers, frozen, model.architecture.evidence_layers)
     except (KeyError, ValueError) as error:
         raise InputError(f"{model.adapter} does not fit the base model ({error}).") from error
     inputs = [helper.make_tensor_value_info(name, *form) for name, form in _INPUTS.items()]
@@ -59,7 +61,7 @@ class _Graph:
         self._heads = config["num_attention_heads"]
         self._epsilon = config.get("layer_norm_eps", 1e-12)
 
-    def network(self, layers: int, frozen: int) -> str:
+    def network(self, layers: int, frozen: int, evidence_layers: int) -> str:
         words, positions, segments = (
             self._node("Gather", self._stored(f"bert.embeddings.{table}_embeddings.weight"), ids)
             for table, ids in (
@@ -73,14 +75,24 @@ class _Graph:
             if depth == frozen:
                 marks = self._node("Gather", self._stored("marks.weight"), "marks")
                 states = self._node("Add", states, marks)
-            asking, bias = states, "bias"
+            name = f"bert.encoder.layer.{depth}"
             if depth == layers - 1:
-                asking = self._node("Gather", states, "scored", axis=1)
-                bias = self._node("Gather", bias, "scored", axis=2)
-            states = self._layer(f"bert.encoder.layer.{depth}", asking, states, bias)
+                states = self._layer_from("context_length", name, states)
+            elif depth >= evidence_layers:
+                evidence = self._slice(states, self._whole_number(0), "evidence_length", axis=1)
+                rest = self._layer_from("evidence_length", name, states)
+                states = self._node("Concat", evidence, rest, axis=1)
+            else:
+                states = self._layer(name, states, states, "bias")
         pooled = self._node("MatMul", "pooling", states)
         product = self._node("MatMul", pooled, self._constant(self._take("head.weight").T))
         return self._node("Add", product, self._stored("head.bias"))
+
+    def _layer_from(self, start: str, name: str, states: str) -> str:
+        """A layer that computes only the tokens from `start` on, which still attend to all."""
+        end = self._whole_number(np.iinfo(np.int64).max)
+        bias = self._slice("bias", start, end, axis=2)
+        return self._layer(name, self._slice(states, start, end, axis=1), states, bias)
 
     def _layer(self, name: str, asking: str, seen: str, bias: str) -> str:
         query = self._linear(f"{name}.attention.self.query", asking)
@@ -126,6 +138,12 @@ class _Graph:
             bias,
             domain=_FUSED,
         )
+
+    def _slice(self, values: str, start: str, end: str, axis: int) -> str:
+        return self._node("Slice", values, start, end, self._whole_number(axis))
+
+    def _whole_number(self, value: int) -> str:
+        return self._constant(np.array([value], np.int64))
 
     def _take(self, name: str) -> Array:
         return self._weights.pop(name).astype(np.float32, copy=False)

@@ -20,6 +20,8 @@ def describe(question: Question, answer: Answer) -> str:
         lines.append(
             f"  Answer: {answer.answer} (confidence {answer.confidence:.2f}, rule: {answer.rule})"
         )
+    if answer.clue:
+        lines.append(f"  Clue: {answer.clue}")
     if answer.flags:
         lines.append(f"  Flags: {', '.join(answer.flags)}")
     return "\n".join([*lines, *map(_cite, answer.evidence)])

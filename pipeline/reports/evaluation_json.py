@@ -64,6 +64,7 @@ def _reading(history: History, evidence: Evidence) -> Json:
                 "confidence": round(outcome.answer.confidence, 4),
                 "scores": [round(score, 4) for score in outcome.answer.scores],
                 "flags": outcome.answer.flags,
+                **({"clue": outcome.answer.clue} if outcome.answer.clue else {}),
             }
             for method, outcome in trial.outcomes.items()
         },

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from pipeline.overlap import Inquiry
 from pipeline.planning.plan import Plan
 from pipeline.records import Hit, Item, Passage, Source
 from pipeline.retrieval.ranking import rerank
 
-if TYPE_CHECKING:
-    from pipeline.retrieval.index import Index
-
 INDEXED_SOURCES = (Source.TEXTBOOK, Source.WIKIPEDIA)
 _DEPTH = {Source.TEXTBOOK: 24, Source.WIKIPEDIA: 3}
+
+
+class Searchable(Protocol):
+    def search(self, source: Source, query: str, k: int) -> list[Hit]: ...
 
 
 class EvidenceSource(Protocol):
@@ -44,7 +44,7 @@ class RetrievedEvidence:
 
     def __init__(
         self,
-        index: Index,
+        index: Searchable,
         weights: Mapping[str, float],
         sources: Collection[Source] = INDEXED_SOURCES,
     ) -> None:
@@ -61,20 +61,9 @@ class RetrievedEvidence:
         return found
 
 
-@dataclass(frozen=True, slots=True)
-class _CluedPlan(Plan):
-    clue: str = ""
-
-
-def widened(plan: Plan, clue: str) -> Plan:
-    """The same plan, but `search` looks for the clue too. Reranking stays with the question."""
-    return _CluedPlan(**{part.name: getattr(plan, part.name) for part in fields(Plan)}, clue=clue)
-
-
-def search(index: Index, source: Source, plan: Plan) -> list[Hit]:
+def search(index: Searchable, source: Source, plan: Plan) -> list[Hit]:
     """Lucene's hits for the stem and the candidates. "All of the above" is never searched for."""
-    clue = [plan.clue] if isinstance(plan, _CluedPlan) else []
-    return index.search(source, "，".join([plan.topic, *plan.claims, *clue]), _DEPTH[source])
+    return index.search(source, "，".join([plan.topic, *plan.claims, plan.clue]), _DEPTH[source])
 
 
 class NoEvidence:

@@ -20,7 +20,7 @@ from pipeline.readers.network import BertMC
 from pipeline.training.examples import Example
 
 # The marks start at zero beside hidden states of unit size, and must catch up.
-_MARK_RATE_FACTOR = 8
+MARK_RATE_FACTOR = 8
 
 
 class BertTrainee(nn.Module):
@@ -40,13 +40,13 @@ class BertTrainee(nn.Module):
         marks = adapter.pop("marks.weight")
         return [
             {"params": list(adapter.values()), "lr": rate},
-            {"params": [marks], "lr": rate * _MARK_RATE_FACTOR},
+            {"params": [marks], "lr": rate * MARK_RATE_FACTOR},
         ]
 
     def forward(self, examples: Sequence[Example]) -> tuple[Tensor, list[Tensor]]:
         sequences = [part for example in examples for part in self.encoder.encode(example.prompt)]
         logits = self.network(sequences).split([len(example.holds) for example in examples])
-        return torch.stack(list(map(_loss, examples, logits))).sum(), list(logits)
+        return torch.stack(list(map(reading_loss, examples, logits))).sum(), list(logits)
 
     def save(self, folder: Path, training: dict[str, object]) -> None:
         model = ModelFolder(folder, self.architecture)
@@ -54,7 +54,7 @@ class BertTrainee(nn.Module):
         write_manifest(model, training)
 
 
-def _loss(example: Example, logits: Tensor) -> Tensor:
+def reading_loss(example: Example, logits: Tensor) -> Tensor:
     """BERT-MC's softmax loss on one head, plus YN-BERT's binary loss on the other."""
     choice, entailment = logits.unbind(dim=1)
     known = [place for place, holds in enumerate(example.holds) if holds is not None]

@@ -13,9 +13,8 @@ from pipeline.planning.catch_all import Role
 from pipeline.readers.genmc.folder import Design, Variant, save_trained
 from pipeline.readers.genmc.network import GenMC, Output
 from pipeline.records import Item
-from pipeline.training.bert import _MARK_RATE_FACTOR, _loss
+from pipeline.training.bert import MARK_RATE_FACTOR, reading_loss
 from pipeline.training.examples import Example
-from pipeline.training.int8 import quantise_frozen_layers
 
 
 class GenMCTrainee(nn.Module):
@@ -39,7 +38,7 @@ class GenMCTrainee(nn.Module):
         marks = [weights.pop(name) for name in list(weights) if name.endswith("marks.weight")]
         return [
             {"params": list(weights.values()), "lr": rate},
-            {"params": marks, "lr": rate * _MARK_RATE_FACTOR},
+            {"params": marks, "lr": rate * MARK_RATE_FACTOR},
         ]
 
     def forward(self, examples: Sequence[Example]) -> tuple[Tensor, list[Tensor]]:
@@ -50,7 +49,7 @@ class GenMCTrainee(nn.Module):
             features = output.features[at].detach() if example.contests else output.features[at]
             entailment = self.network.entailment(features)[:, 0]
             logits.append(torch.stack([output.choice[at], entailment], dim=1))
-            losses.append(_loss(example, logits[-1]))
+            losses.append(reading_loss(example, logits[-1]))
             if output.letters and example.contests:
                 # Added to the softmax over the letters, this gives the loss of writing the key's.
                 rivals = list(example.contests[0].candidates)
@@ -83,26 +82,3 @@ def _answer_text(example: Example) -> str:
         return ""
     plan, winner = example.prompt.plan, example.contests[0].winner
     return plan.candidates[winner] if plan.roles[winner] is Role.ORDINARY else ""
-
-
-class _Int8OfAnyShape(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        if linear.bias is None:
-            linear.bias = nn.Parameter(torch.zeros(linear.out_features), requires_grad=False)
-        self.weight = torch.empty(0)  # T5 asks a layer's weight what type its input should have
-        self.rows = nn.Sequential(linear)
-        quantise_frozen_layers(self.rows)
-
-    def forward(self, states: Tensor) -> Tensor:
-        return self.rows(states.flatten(end_dim=-2)).unflatten(0, states.shape[:-1])
-
-
-def quantise(network: GenMC) -> None:
-    """Multiply the frozen weights in int8, on an x86 CPU."""
-    for parent in list(network.modules()):
-        for name, child in list(parent.named_children()):
-            # A frozen decoder's adapters are zero, and too small to be worth it.
-            adapter = isinstance(parent, nn.ModuleDict)
-            if isinstance(child, nn.Linear) and not (adapter or child.weight.requires_grad):
-                setattr(parent, name, _Int8OfAnyShape(child))

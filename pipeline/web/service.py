@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryDirectory
-from typing import cast
 
 from pipeline.answering import Answerer, Settings, review
 from pipeline.assembly import Model
 from pipeline.records import Answer, Item
-from pipeline.reports.answer_html import Lessons
-from pipeline.retrieval.index import Index
+from pipeline.reports.answer_html import Lessons, lessons_around
 from pipeline.retrieval.sources import RetrievedEvidence
 from pipeline.web.jobs import Job, Jobs, Progress
 from pipeline.web.library import Holdings, Library
@@ -63,12 +61,10 @@ class Service:
         pairs = []
         progress.report(total=len(items))
         with self.library.snapshot() as snapshot:
-            # Retrieval calls nothing but `search`, which a snapshot has too.
-            source = RetrievedEvidence(cast(Index, snapshot), calibration.ranking)
+            source = RetrievedEvidence(snapshot, calibration.ranking)
             answerer = Answerer(reader, source, calibration, self.settings)
             answers = answerer.answer(item.question for item in items)
             for item, answer in zip(items, answers, strict=True):
                 pairs.append((item, review(item, answer)))
                 progress.report(done=len(pairs), total=len(items))
-            cited = (citation.passage for _, answer in pairs for citation in answer.evidence)
-            return Answered(pairs, snapshot.lessons(cited))
+            return Answered(pairs, lessons_around(pairs, snapshot.lesson_of))

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from pipeline.records import Hit, Passage, Source
-from pipeline.reports.answer_html import Lessons
 from pipeline.retrieval.index import Index
 from pipeline.web.uploads import with_names
-
-_PARAGRAPHS_EACH_SIDE = 8
 
 
 class Snapshot:
     def __init__(self, indexes: Sequence[Index], names: Mapping[str, str]) -> None:
         self._indexes, self._names = indexes, names
         self._found: dict[Passage, _Place] = {}
+        self._whole = cache(_Place.passages)
 
     def search(self, source: Source, query: str, k: int) -> list[Hit]:
         # BM25 scores of two indexes are on different scales, so each counts against its own best;
@@ -31,22 +29,9 @@ class Snapshot:
                 merged.append(Hit(shown, hit.score / hits[0].score))
         return sorted(merged, key=lambda hit: -hit.score)[:k]
 
-    def lessons(self, passages: Iterable[Passage]) -> Lessons:
-        """The paragraphs around each of these that a search found in a textbook."""
-
-        @cache
-        def whole(place: _Place) -> list[Passage]:
-            return place.index.passages(place.source, place.document)
-
-        return {
-            passage: [
-                paragraph
-                for paragraph in whole(self._found[passage])
-                if abs(paragraph.number - passage.number) <= _PARAGRAPHS_EACH_SIDE
-            ]
-            for passage in set(passages)
-            if passage.source is Source.TEXTBOOK
-        }
+    def lesson_of(self, passage: Passage) -> list[Passage]:
+        """The whole lesson of a passage that a search found."""
+        return self._whole(self._found[passage])
 
     def _as_shown(self, passage: Passage) -> Passage:
         """A lesson with no heading is named after its file, which was stored under an id."""
@@ -63,3 +48,6 @@ class _Place:
     index: Index
     source: Source
     document: str
+
+    def passages(self) -> list[Passage]:
+        return self.index.passages(self.source, self.document)

@@ -6,7 +6,8 @@ from torch.nn import functional
 
 from pipeline.readers.genmc.folder import Design, Variant
 from pipeline.readers.genmc.reader import GenMCReader
-from pipeline.training.genmc import GenMCTrainee, quantise
+from pipeline.readers.torch_int8 import quantise_frozen_layers
+from pipeline.training.genmc import GenMCTrainee
 from tests.readers.genmc import tiny
 
 
@@ -101,6 +102,6 @@ def test_int8_gives_nearly_the_same_loss_and_trains_the_same_parts(build, kind):
     trainee, items = build(kind), tiny.items_for(kind)
     examples = list(map(tiny.example, items))
     exact, parts = trainee(examples)[0].item(), reached(trainee, items)
-    quantise(trainee.network)
+    quantise_frozen_layers(trainee.network)
     assert 0 < abs(trainee(examples)[0].item() - exact) < 0.03 * exact
     assert reached(trainee, items) == parts

@@ -85,7 +85,7 @@ class _StatesOfBert(BertMC):
         for depth, layer in enumerate(self.bert.encoder.layer):
             if depth == self.frozen:
                 states = states + self.marks(marks)
-            states = self._layer(layer, states, states, biases)
+            states = self.run_layer(layer, states, states, biases)
         return list(states.split([len(sequence.tokens) for sequence in batch]))
 
 

@@ -1,4 +1,4 @@
-"""Train on a CPU with the frozen weights in int8.
+"""Run a PyTorch network on a CPU with its frozen weights in int8, in training too.
 
 An adapter needs no gradient for the base weights, so both of a frozen layer's matrix products,
 forward and backward, have a constant side that can be quantised once.
@@ -6,11 +6,14 @@ forward and backward, have a constant side that can be quantised once.
 
 from __future__ import annotations
 
+import platform
 import warnings
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from pipeline.errors import InputError
 
 # Seven-bit weights keep AVX2's 16-bit sums from saturating.
 _LARGEST_WEIGHT = 63
@@ -28,7 +31,7 @@ class _Product:
         self._bias = torch.zeros(len(weight)) if bias is None else bias
 
     def __call__(self, rows: Tensor) -> Tensor:
-        largest = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp(min=1e-20)
+        largest = torch.maximum(rows.amax(-1, True), -rows.amin(-1, True)).clamp(min=1e-20)
         product = torch.ops.quantized.linear_dynamic(rows / largest, self._packed, False)
         return torch.addcmul(self._bias, product, largest, out=product)
 
@@ -47,15 +50,24 @@ class _Frozen(torch.autograd.Function):
 class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self.product = _Product(linear.weight.detach(), linear.bias.detach())
+        self.weight = torch.empty(0)  # T5 asks a layer's weight what type its input should have
+        self.product = _Product(linear.weight.detach(), linear.bias)
         self.transposed = _Product(linear.weight.detach().T.contiguous())
 
     def forward(self, rows: Tensor) -> Tensor:
         return _Frozen.apply(rows, self)
 
 
+def is_supported() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
+
+
 def quantise_frozen_layers(network: nn.Module) -> None:
+    if not is_supported():
+        raise InputError("PyTorch multiplies in int8 only on an x86 CPU; leave that option out.")
     for parent in list(network.modules()):
         for name, child in list(parent.named_children()):
-            if isinstance(child, nn.Linear) and not child.weight.requires_grad:
+            # A frozen adapter is too small to be worth it.
+            adapter = isinstance(parent, nn.ModuleDict)
+            if isinstance(child, nn.Linear) and not (adapter or child.weight.requires_grad):
                 setattr(parent, name, _Int8Linear(child))
