@@ -37,6 +37,7 @@ _SPELLINGS = {
 }
 _RESPELLED = re.compile(f"[{''.join(map(chr, _SPELLINGS))}]")
 _ENCLOSED = re.compile("(?<![○◯(（])[○◯] ?([1-9])")
+_WORDED = re.compile(r"[○◯] ?[1-9]\d*[^\W\d]")
 _CIRCLE_AT_END = re.compile("(?<![○◯(（])[○◯] *$")
 _PAGE = r"第\s*\d+\s*[頁页]|共\s*\d+\s*[頁页]"
 _PAGE_LINE = re.compile(f"(?:^|[\\s(（])(?:{_PAGE})(?:$|[\\s，,/／()（）共])")
@@ -126,7 +127,11 @@ def _joined_circles(texts: list[str]) -> list[str]:
         in_key_list = re.match(r"\d*[.、．] ?[○◯╳×XO]", match.string[match.end() : match.end() + 6])
         return match[0] if in_key_list else CIRCLED[int(match[1]) - 1]
 
-    return [text if _KEY_LIST.match(text) else _ENCLOSED.sub(enclose, text) for text in texts]
+    # A question with its key in a slot opens as a list of keys does, but its circles lead words.
+    return [
+        text if _KEY_LIST.match(text) and not _WORDED.search(text) else _ENCLOSED.sub(enclose, text)
+        for text in texts
+    ]
 
 
 def _furniture(texts: Sequence[str]) -> set[int]:
