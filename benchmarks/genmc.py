@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import json
 import random
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
+from benchmarks.remembering import Remembering
 from pipeline.answering import Answerer, Settings
 from pipeline.assembly import load_model, shipped_calibration
 from pipeline.clues import EnhancedReader
@@ -25,7 +25,7 @@ from pipeline.evaluation.statistics import paired_test, share
 from pipeline.exams import read_exam
 from pipeline.files import write_text
 from pipeline.journal import journalled
-from pipeline.readers.base import Prompt, Reader, Result
+from pipeline.readers.base import Reader
 from pipeline.readers.genmc.folder import Design, Variant, open_trained
 from pipeline.readers.genmc.network import GenMC
 from pipeline.readers.genmc.reader import GenMCReader
@@ -112,28 +112,6 @@ def test_on_arc(items: Sequence[Item], folder: Path) -> list[bool]:
     return [bool(item.grade(answer.answer)) for item, answer in graded]
 
 
-class Remembering:
-    """Scores a prompt once, however many of the table's rows need it."""
-
-    workers, batch_size = 1, _BATCH
-
-    def __init__(self, reader: Reader) -> None:
-        self.fingerprint, self._reader = reader.fingerprint, reader
-        self.results: dict[object, Result] = {}
-        self.seconds = 0.0
-
-    def room(self, stem: str, candidates: Sequence[str]) -> int:
-        return self._reader.room(stem, candidates)
-
-    def score(self, prompts: Sequence[Prompt]) -> list[Result]:
-        keys = [(p.plan, *((c.passage.source, c.text) for c in p.evidence)) for p in prompts]
-        new = {key: p for key, p in zip(keys, prompts, strict=True) if key not in self.results}
-        started = time.process_time()
-        self.results |= zip(new, self._reader.score(list(new.values())), strict=True)
-        self.seconds += time.process_time() - started
-        return [self.results[key] for key in keys]
-
-
 def ssqa(options: argparse.Namespace) -> None:
     items = sample(options.data / "ssqa" / "dev.jsonl", options.test)
     bert_model, genmc_model = load_model(), load_model("genmc", options.model)
@@ -143,7 +121,7 @@ def ssqa(options: argparse.Namespace) -> None:
         journalled(bert_model.reader, options.output / "ssqa-bert") as bert_journal,
         journalled(genmc_model.reader, options.output / "ssqa-genmc") as genmc_journal,
     ):
-        bert, genmc = Remembering(bert_journal), Remembering(genmc_journal)
+        bert, genmc = Remembering(bert_journal, _BATCH), Remembering(genmc_journal, _BATCH)
         plain = Settings(evidence_tokens=options.evidence_tokens)
         # The GenMC row comes first and leaves its clues, so none is generated again to search.
         widened = replace(plain, clue=lambda plan: clues[plan.question.id])

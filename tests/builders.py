@@ -22,6 +22,7 @@ def prompt_of(stem="最長的河是哪一條？", options=RIVERS, evidence="濁�
 
 
 def write_jsonl(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
     lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     path.write_text("".join(lines), encoding="utf-8")
     return path

@@ -43,7 +43,9 @@ def describe(inquiry: Inquiry, hits: Sequence[Hit]) -> list[list[float]]:
 def rerank(inquiry: Inquiry, hits: Sequence[Hit], weights: Mapping[str, float]) -> list[Hit]:
     """The chances sum to less than 1: the rest is the chance that no hit is evidence."""
     odds = [
-        math.exp(sum(weights[name] * value for name, value in zip(FEATURES, row, strict=True)))
+        math.exp(
+            sum(weights.get(name, 0.0) * value for name, value in zip(FEATURES, row, strict=True))
+        )
         for row in describe(inquiry, hits)
     ]
     total = 1 + sum(odds)

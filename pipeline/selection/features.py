@@ -13,6 +13,29 @@ from pipeline.text import fold
 
 Features = dict[str, float]
 
+NETWORK_FEATURES = frozenset(
+    {
+        "choice",
+        "covered_choice",
+        "entailment",
+        "joined_choice",
+        "weakest_entailment",
+        "entailment_lead",
+    }
+)
+OVERLAP_FEATURES = frozenset(
+    {
+        "overlap",
+        "own_overlap",
+        "link",
+        "verbatim",
+        "in_stem",
+        "length",
+        "overlap_lead",
+        "weakest_overlap",
+    }
+)
+
 
 def coverage(prompt: Prompt) -> float:
     """The chance that the evidence bears on the question at all."""

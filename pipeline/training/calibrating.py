@@ -51,9 +51,16 @@ class Study:
     """Questions in folds of whole lessons. No figure uses weights that were fitted on its fold.
 
     A part of the calibration for which the questions hold too few cases keeps the answerer's.
+    `without` and `ranking_without` name features to leave out, for ablations.
     """
 
-    def __init__(self, answerer: Answerer, index: Index, items: Sequence[Item]) -> None:
+    def __init__(
+        self,
+        answerer: Answerer,
+        index: Index,
+        items: Sequence[Item],
+        ranking_without: Collection[str] = (),
+    ) -> None:
         self._answerer, self._index = answerer, index
         self._items = [item for item in items if item.key and item.key.accepted]
         if len(self._items) < 2 * _LEAST_CASES:
@@ -64,7 +71,11 @@ class Study:
         lessons = sorted({item.lesson or item.question.id for item in self._items})
         fold_of = {lesson: number % FOLDS for number, lesson in enumerate(lessons)}
         self._folds = {i.question.id: fold_of[i.lesson or i.question.id] for i in self._items}
-        cases = [(self._fold(i), case) for i in self._items for case in ranking_cases(i, index)]
+        cases = [
+            (self._fold(i), case.without(ranking_without))
+            for i in self._items
+            for case in ranking_cases(i, index)
+        ]
         start = answerer.calibration.ranking
         self._rankings = [
             _fit_or_keep([case for fold, case in cases if fold != held_out], start)
@@ -93,16 +104,11 @@ class Study:
     def fit(
         self, observed: Sequence[Observation], held_out: int = FOLDS, without: Collection[str] = ()
     ) -> Calibration:
-        """`without` names features to leave out, for ablations."""
         seen = [one for one in observed if self._fold(one.item) != held_out]
         start = self._answerer.calibration
 
         def part(cases_of: Callable[[Observation], Iterable[Case]], kept: Weights) -> Weights:
-            cases = [
-                Case([{k: v for k, v in r.items() if k not in without} for r in c.rows], c.right)
-                for one in seen
-                for c in cases_of(one)
-            ]
+            cases = [case.without(without) for one in seen for case in cases_of(one)]
             return _fit_or_keep(cases, kept)
 
         holds = part(Observation.holds, start.holds)

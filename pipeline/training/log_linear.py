@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,10 @@ _PENALTY = 0.2
 class Case:
     rows: Sequence[Mapping[str, float]]
     right: Sequence[bool]
+
+    def without(self, names: Collection[str]) -> Case:
+        rows = [{name: row[name] for name in row if name not in names} for row in self.rows]
+        return Case(rows, self.right)
 
 
 def yes_or_no(features: Mapping[str, float], yes: bool) -> Case:

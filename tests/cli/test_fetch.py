@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from pipeline.cli import fetch, main
+from tests.builders import write_jsonl
 from tests.corpus.wikipedia_stand_in import StandIn, api_error
-from tests.retrieval.corpora import write_lessons, write_records
+from tests.retrieval.corpora import write_lessons
 
 OUTPUT = Path("corpora/wikipedia-zh-tw.jsonl")
 
@@ -37,7 +38,7 @@ def test_fetched_articles_accumulate_and_can_be_searched(capsys):
 def test_lessons_and_questions_give_the_topics(site):
     write_lessons(Path("lessons/a.jsonl"), {"a": ["我們昨天去了玉山。"]})
     question = {"question": "哪一條最長？", "options": ["濁水溪", "以上皆是"]}
-    write_records(Path("exam.jsonl"), [question])
+    write_jsonl(Path("exam.jsonl"), [question])
     assert main(["fetch", "--textbooks", "lessons", "--questions", "exam.jsonl"]) == 0
     searches = [request.url.params.get("srsearch") for request in site.requests]
     assert list(filter(None, searches)) == ["玉山", "浊水溪"]

@@ -1,8 +1,7 @@
 """Small corpora, and a view of an index that two builds can be compared by."""
 
-import json
-
 from pipeline.retrieval.index import Index
+from tests.builders import write_jsonl
 
 LESSONS = {
     "mountains": ["玉山是臺灣最高的山，海拔3952公尺。", "中央山脈縱貫南北，是東西的分水嶺。"],
@@ -15,16 +14,9 @@ ARTICLES = {
 QUERIES = ("臺灣最長的河川", "玉山海拔", "荷蘭人", "青藏高原的河流", "山")
 
 
-def write_records(path, records):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    path.write_text("".join(lines), encoding="utf-8")
-    return path
-
-
 def write_lessons(path, lessons=LESSONS):
     records = ({"id": id_, "title": id_, "paragraphs": texts} for id_, texts in lessons.items())
-    return write_records(path, records)
+    return write_jsonl(path, records)
 
 
 def write_articles(path, articles=ARTICLES):
@@ -32,7 +24,7 @@ def write_articles(path, articles=ARTICLES):
         {"id": title, "title": title, "url": f"https://example.org/{title}", "text": text}
         for title, text in articles.items()
     )
-    return write_records(path, records)
+    return write_jsonl(path, records)
 
 
 def everything_in(folder):

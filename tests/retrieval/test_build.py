@@ -10,6 +10,7 @@ from pipeline.records import Source
 from pipeline.retrieval import build
 from pipeline.retrieval.build import build_index, cached_index
 from pipeline.retrieval.index import Index
+from tests.builders import write_jsonl
 from tests.retrieval.corpora import (
     ARTICLES,
     LESSONS,
@@ -17,7 +18,6 @@ from tests.retrieval.corpora import (
     part_folders,
     write_articles,
     write_lessons,
-    write_records,
 )
 
 
@@ -115,7 +115,7 @@ def test_documents_with_one_id_are_all_kept_under_names_of_their_own(tmp_path, f
     write_lessons(tmp_path / "a" / "1.jsonl", {"L": ["玉山最高。"], "L~2": ["雪山第二。"]})
     write_lessons(tmp_path / "b" / "1.jsonl", {"L": ["阿里山有日出。"]})
     shutil.copytree(tmp_path / "b", tmp_path / "c")
-    twice = write_records(tmp_path / "w.jsonl", [{"id": 7, "text": t} for t in ("長江", "黃河")])
+    twice = write_jsonl(tmp_path / "w.jsonl", [{"id": 7, "text": t} for t in ("長江", "黃河")])
     build_index(folder, [tmp_path / "c", tmp_path / "a", tmp_path / "b", tmp_path / "a"], [twice])
     with Index(folder) as index:
         assert index.documents(Source.TEXTBOOK) == ["L", "L~2", "L~3", "L~4"]
@@ -128,7 +128,7 @@ def test_documents_with_one_id_are_all_kept_under_names_of_their_own(tmp_path, f
 def test_odd_text_and_ids_come_back_unchanged(tmp_path, folder):
     source = tmp_path / "w.jsonl"
     source.write_text(r'{"id": "a b\ud800", "text": "\ud840\ude8e\u0000\ud800 abc"}')
-    long_id = write_records(tmp_path / "x.jsonl", [{"id": "長" * 20_000, "text": "x" * 400}])
+    long_id = write_jsonl(tmp_path / "x.jsonl", [{"id": "長" * 20_000, "text": "x" * 400}])
     build_index(folder, wikipedia=[source, long_id])
     with Index(folder) as index:
         assert index.documents(Source.WIKIPEDIA) == ["a b\ud800", "長" * 20_000]

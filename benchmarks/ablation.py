@@ -1,0 +1,72 @@
+"""What each part earns on SSQA dev, cross-validated: python -m benchmarks.ablation DATA"""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.remembering import Remembering
+from pipeline.answering import Answerer, Settings
+from pipeline.assembly import load_model
+from pipeline.exams import read_exam
+from pipeline.planning.plan import Switches
+from pipeline.records import Source
+from pipeline.retrieval.index import Index
+from pipeline.retrieval.ranking import FEATURES
+from pipeline.retrieval.sources import NoEvidence
+from pipeline.selection.features import NETWORK_FEATURES, OVERLAP_FEATURES
+from pipeline.training.calibrating import FOLDS, GOLD, RETRIEVED, Figures, Study, recall
+from pipeline.training.calibration_cases import Observation
+
+
+def report(
+    name: str,
+    study: Study,
+    gold: list[Observation],
+    retrieved: list[Observation],
+    without: Collection[str] = (),
+) -> None:
+    by_fold = [study.fit(gold + retrieved, fold, without) for fold in range(FOLDS)]
+    gse1, lse = (Figures.of(study.outcomes(group, by_fold)) for group in (gold, retrieved))
+    figures = (gse1.accuracy, lse.accuracy, recall(retrieved, 3))
+    print(f"| {name} | {' | '.join(f'{figure:.3f}' for figure in figures)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds ssqa/dev.jsonl")
+    parser.add_argument("--index", type=Path, default=Path("indexes/ssqa"))
+    parser.add_argument("--first-stage", metavar="DIR", help="the reader before its second stage")
+    arguments = parser.parse_args()
+    items, model = read_exam(arguments.data / "ssqa" / "dev.jsonl").items, load_model()
+    reader = Remembering(model.reader, workers=model.reader.workers)
+    whole = Answerer(reader, NoEvidence(), model.calibration)
+    changed = {
+        "the negation rule": replace(whole, settings=Settings(switches=Switches(negation=False))),
+        "the all-of-the-above rule": replace(
+            whole, settings=Settings(switches=Switches(all_of_the_above=False))
+        ),
+    }
+    if arguments.first_stage:
+        first = load_model(model=arguments.first_stage).reader
+        changed["the second stage of training"] = replace(whole, reader=first)
+
+    print("| Without | GSE1 | LSE | Gold in top 3 |\n|---|---|---|---|")
+    with Index(arguments.index) as index:
+        study = Study(whole, index, items)
+        gold, retrieved = study.observe(GOLD), study.observe(RETRIEVED)
+        report("(nothing)", study, gold, retrieved)
+        report("the network", study, gold, retrieved, NETWORK_FEATURES)
+        report("the blend with word overlap", study, gold, retrieved, OVERLAP_FEATURES)
+        report("Wikipedia", study, gold, study.observe(RETRIEVED, [Source.TEXTBOOK]))
+        plain = Study(whole, index, items, ranking_without=set(FEATURES) - {"bm25", "bias"})
+        report("reranking", plain, gold, plain.observe(RETRIEVED))
+        for name, answerer in changed.items():
+            other = Study(answerer, index, items)
+            report(name, other, other.observe(GOLD), other.observe(RETRIEVED))
+
+
+if __name__ == "__main__":
+    main()
