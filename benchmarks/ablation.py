@@ -16,7 +16,6 @@ from pipeline.records import Source
 from pipeline.retrieval.index import Index
 from pipeline.retrieval.ranking import FEATURES
 from pipeline.retrieval.sources import NoEvidence
-from pipeline.selection.features import NETWORK_FEATURES, OVERLAP_FEATURES
 from pipeline.training.calibrating import FOLDS, GOLD, RETRIEVED, Figures, Study, recall
 from pipeline.training.calibration_cases import Observation
 
@@ -53,13 +52,15 @@ def main() -> None:
         first = load_model(model=arguments.first_stage).reader
         changed["the second stage of training"] = replace(whole, reader=first)
 
+    names = {*model.calibration.choice, *model.calibration.all_of_the_above}
+    network = {name for name in names if "choice" in name or "entailment" in name}
     print("| Without | GSE1 | LSE | Gold in top 3 |\n|---|---|---|---|")
     with Index(arguments.index) as index:
         study = Study(whole, index, items)
         gold, retrieved = study.observe(GOLD), study.observe(RETRIEVED)
         report("(nothing)", study, gold, retrieved)
-        report("the network", study, gold, retrieved, NETWORK_FEATURES)
-        report("the blend with word overlap", study, gold, retrieved, OVERLAP_FEATURES)
+        report("the network", study, gold, retrieved, network)
+        report("the blend with word overlap", study, gold, retrieved, names - network - {"bias"})
         report("Wikipedia", study, gold, study.observe(RETRIEVED, [Source.TEXTBOOK]))
         plain = Study(whole, index, items, ranking_without=set(FEATURES) - {"bm25", "bias"})
         report("reranking", plain, gold, plain.observe(RETRIEVED))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -28,12 +28,16 @@ def sentence_terms(text: str) -> tuple[frozenset[str], ...]:
     return tuple(frozenset(grams(fold(sentence))) for sentence in sentences(text))
 
 
+def weight_of(term: str) -> float:
+    listed, unlisted = _weights()
+    return listed.get(term, unlisted)
+
+
 class Wanted:
     """Terms that we hope to find in a text."""
 
     def __init__(self, terms: Iterable[str]) -> None:
-        listed, unlisted = _weights()
-        self._weights = {term: listed.get(term, unlisted) for term in terms}
+        self._weights = {term: weight_of(term) for term in terms}
         self._terms = frozenset(self._weights)
         # fsum is exact, so the order of a set, which differs between runs, cannot change a score.
         self._total = math.fsum(self._weights.values()) or 1.0
@@ -41,10 +45,12 @@ class Wanted:
     def share_in(self, terms: frozenset[str]) -> float:
         return math.fsum(map(self._weights.__getitem__, self._terms & terms)) / self._total
 
-    def expected_share(self, chances: Mapping[str, float]) -> float:
-        """The share found when each term is present only with some chance."""
-        found = (weight * chances.get(term, 0.0) for term, weight in self._weights.items())
-        return math.fsum(found) / self._total
+    def expected_weight(self, chance_of: Callable[[str], float]) -> float:
+        """The weight found when each term is present only with some chance."""
+        return math.fsum(weight * chance_of(term) for term, weight in self._weights.items())
+
+    def expected_share(self, chance_of: Callable[[str], float]) -> float:
+        return self.expected_weight(chance_of) / self._total
 
 
 class Inquiry:

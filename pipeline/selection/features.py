@@ -3,38 +3,20 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from pipeline.overlap import Inquiry, Wanted, sentence_terms, terms_of
-from pipeline.planning.plan import Plan
+from pipeline.overlap import Inquiry, Wanted, sentence_terms, terms_of, weight_of
+from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Prompt, Scores
+from pipeline.selection.proximity import Proximity
 from pipeline.text import fold
 
 Features = dict[str, float]
 
-NETWORK_FEATURES = frozenset(
-    {
-        "choice",
-        "covered_choice",
-        "entailment",
-        "joined_choice",
-        "weakest_entailment",
-        "entailment_lead",
-    }
-)
-OVERLAP_FEATURES = frozenset(
-    {
-        "overlap",
-        "own_overlap",
-        "link",
-        "verbatim",
-        "in_stem",
-        "length",
-        "overlap_lead",
-        "weakest_overlap",
-    }
-)
+# Wrong options are often a right one denied or made exclusive.
+_DENIAL = re.compile("[不没无只]")
 
 
 def coverage(prompt: Prompt) -> float:
@@ -58,25 +40,45 @@ def candidate_features(prompt: Prompt, scores: Scores) -> list[Features]:
     ]
     folded = [(fold(citation.text), citation.relevance) for citation in prompt.evidence]
     uses = Counter(term for claim in plan.claims for term in terms_of(claim))
+    proximity = Proximity(asked - uses.keys(), (text for text, _ in folded))
     mean_choice = math.fsum(scores.choice[at] for at in plan.ordinary) / len(plan.ordinary)
     rows = []
     for place, claim, wanted in zip(plan.ordinary, plan.claims, inquiry.candidates, strict=True):
-        own = Wanted(term for term in terms_of(claim) - asked if uses[term] == 1)
+        terms = terms_of(claim)
+        own = Wanted([term for term in terms - asked if uses[term] == 1] or terms)
         choice, spelled = scores.choice[place] - mean_choice, fold(claim)
         rows.append(
             {
                 "choice": choice,
                 "covered_choice": covered * choice,
                 "entailment": scores.entailment[place],
-                "overlap": wanted.expected_share(chances),
-                "own_overlap": own.expected_share(chances),
+                "overlap": wanted.expected_share(chances.__getitem__),
+                "own_overlap": own.expected_share(chances.__getitem__),
+                "found": math.log1p(wanted.expected_weight(chances.__getitem__)) / 3,
+                "proximity": own.expected_share(proximity.of),
                 "link": max((wanted.share_in(t) * stem for t, stem in sentences), default=0.0),
                 "verbatim": min(1.0, sum(chance for text, chance in folded if spelled in text)),
-                "in_stem": Wanted(terms_of(claim)).share_in(asked),
+                "in_stem": Wanted(terms).share_in(asked),
                 "length": math.log1p(len(claim)),
+                "denial": float(bool(_DENIAL.search(spelled))),
             }
         )
+    if plan.form is Form.STATEMENT:
+        # Statements are calibrated on derived ones, whose true half is the longer; real ones vary.
+        del rows[0]["length"]
+        rows[0] |= _signs_of_a_swap(terms_of(plan.claims[0]), prompt)
     return rows
+
+
+def _signs_of_a_swap(claim: frozenset[str], prompt: Prompt) -> Features:
+    """A false statement is usually a true one with a term from elsewhere."""
+    wanted, passages = Wanted(claim), [terms_of(citation.text) for citation in prompt.evidence]
+    best = max(passages, key=wanted.share_in, default=frozenset[str]())
+    missing = (weight_of(term) for term in claim - best if len(term) == 1)
+    return {
+        "rarest_missing": max(missing, default=0.0) / 5,
+        "scatter": wanted.share_in(best.union(*passages)) - wanted.share_in(best),
+    }
 
 
 def judgment_features(row: Features, covered: float) -> Features:

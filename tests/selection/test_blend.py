@@ -84,3 +84,9 @@ def test_a_calibration_reads_back_and_a_newer_one_is_refused(tmp_path):
     file.write_text(json.dumps({"format_version": 99}))
     with pytest.raises(InputError, match="newer"):
         load_calibration(file)
+
+
+def test_of_two_options_in_one_sentence_the_nearer_to_the_stem_wins():
+    evidence = "濁水溪是最長的河川，高屏溪則是流域面積最大的河川。"
+    for stem, answer in (("哪一條最長？", "B"), ("哪一條的流域面積最大？", "C")):
+        assert decide(prompt_of(stem, evidence=evidence), 0, 0, 0).answer == answer
