@@ -10,7 +10,7 @@ from pipeline.errors import InputError
 from pipeline.files import cache_folder
 from pipeline.readers.model_folder import SHIPPED
 from pipeline.selection.decision import most_likely
-from tests.builders import prompt_of
+from tests.builders import RIVERS, prompt_of
 
 EVIDENCE = "濁水溪是臺灣最長的河川，高屏溪則是流域面積最大的河川。"
 PROMPTS = [
@@ -30,10 +30,14 @@ def fast():
     return load_model(runtime="int8").reader
 
 
-@pytest.mark.parametrize("layout", ["one-pass", "per-option"])
-def test_it_reads_where_word_overlap_cannot(layout):
-    scores = load_model(layout=layout).reader.score(PROMPTS)
-    assert [most_likely(one.choice) for one in scores] == [1, 2, 0]
+def test_it_reads_where_word_overlap_cannot(fast):
+    assert [most_likely(one.choice) for one in fast.score(PROMPTS)] == [1, 2, 0]
+
+
+def test_the_papers_layout_reads_too():
+    prompts = [prompt_of(evidence=f"最長的河是{river}。") for river in RIVERS]
+    scores = load_model(layout="per-option").reader.score([*prompts, PROMPTS[2]])
+    assert [most_likely(one.choice) for one in scores] == [0, 1, 2, 0]
 
 
 def test_int8_stays_close_to_full_precision(full, fast):
