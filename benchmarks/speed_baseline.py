@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import AutoTokenizer, BertForMultipleChoice
+from transformers import AutoTokenizer, BertForMultipleChoice, logging
 
 from pipeline.readers.base import Prompt
 from pipeline.readers.model_folder import DEFAULT_BASE, Architecture, base_folder
@@ -55,6 +55,9 @@ def _report(name: str, seconds: float, tokens: int, questions: int) -> None:
 
 
 def _model() -> Any:
+    # Its head is untrained, which makes no difference to its speed.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     return BertForMultipleChoice.from_pretrained(base_folder(DEFAULT_BASE))
 
 

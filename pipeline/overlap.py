@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import math
+import sys
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,14 +19,14 @@ COUNTS_FILE = Path(__file__).with_name("gram_counts.json")
 _UNLISTED_COUNT = 3
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def terms_of(text: str) -> frozenset[str]:
-    return frozenset(grams(fold(text)))
+    return frozenset(map(sys.intern, grams(fold(text))))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def sentence_terms(text: str) -> tuple[frozenset[str], ...]:
-    return tuple(frozenset(grams(fold(sentence))) for sentence in sentences(text))
+    return tuple(map(terms_of, sentences(text)))
 
 
 def weight_of(term: str) -> float:
@@ -67,8 +68,8 @@ class Inquiry:
 
     def link(self, terms: frozenset[str]) -> float:
         """High only for a text that holds both the stem and some candidate."""
-        best = max(candidate.share_in(terms) for candidate in self.candidates)
-        return math.sqrt(self.stem.share_in(terms) * best)
+        stem = self.stem.share_in(terms)
+        return stem and math.sqrt(stem * max(one.share_in(terms) for one in self.candidates))
 
 
 @cache

@@ -12,7 +12,7 @@ import onnxruntime
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from pipeline.files import cache_folder, replacing
+from pipeline.files import cache_folder, replacing, write_text
 from pipeline.readers.base import Prompt, Scores
 from pipeline.readers.encoding import Encoded, Encoder, Layout
 from pipeline.readers.model_folder import ModelFolder, tokenizer_file
@@ -30,8 +30,13 @@ class OnnxBertReader:
     def __init__(self, model: ModelFolder, layout: Layout) -> None:
         name = f"bert-{model.fingerprint()}-int8-v{_GRAPH_VERSION}"
         self.fingerprint = f"{name}-{layout}"
-        self.workers = min(_cores(), _MOST_WORKERS)
-        self._encoder = Encoder(tokenizer_file(model.architecture.base), layout)
+        # One more than the cores, since a worker sometimes waits for Lucene.
+        self.workers = min(_cores() + 1, _MOST_WORKERS)
+        # A copy, because merely importing the hub's client to find it takes a quarter of a second.
+        tokenizer = cache_folder("readers") / f"{name}.tokenizer.json"
+        if not tokenizer.is_file():
+            write_text(tokenizer, tokenizer_file(model.architecture.base).read_text("utf-8"))
+        self._encoder = Encoder(tokenizer, layout)
         self._session = _cached_session(model, cache_folder("readers") / f"{name}.onnx")
 
     def room(self, stem: str, candidates: Sequence[str]) -> int:

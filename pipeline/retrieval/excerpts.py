@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,10 +63,11 @@ def excerpt(plan: Plan, hits: Sequence[Hit], budget: int) -> tuple[Citation, ...
 def _worth(inquiry: Inquiry, text: str) -> float:
     terms = terms_of(text)
     candidate = max(wanted.share_in(terms) for wanted in inquiry.candidates)
-    return _WORTH_AS_CONTEXT + inquiry.stem.share_in(terms) + candidate / 2 + inquiry.link(terms)
+    stem = inquiry.stem.share_in(terms)
+    return _WORTH_AS_CONTEXT + stem + candidate / 2 + math.sqrt(stem * candidate)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _pieces(text: str) -> tuple[_Piece, ...]:
     # No BERT token is shorter than a folded character, so this count is never too low.
     return tuple(

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from pipeline.retrieval.lucene.jvm import call, exactly, java, java_path
 
 # Pyserini's defaults.
 _K1, _B = 0.9, 0.4
+_CACHED_ROWS = 4096
 
 
 class LuceneReader:
     """A snapshot of a folder's last commit. Any thread may use it."""
 
     def __init__(self, folder: Path) -> None:
+        # An exam's questions find the same paragraphs again and again.
+        self._raw = lru_cache(_CACHED_ROWS)(self._read_raw)
         call(self._open, folder)
 
     def search(self, terms: Sequence[str], k: int) -> list[tuple[str, float]]:
@@ -51,7 +54,7 @@ class LuceneReader:
     def _search(self, terms: str, k: int) -> list[tuple[str, float]]:
         query = self._queries.buildQuery("contents", self._analyzer, terms)
         found = self._searcher.search(query, k, self._order).scoreDocs
-        return [(self._raw(hit), exactly("search.FieldDoc", hit).fields[0]) for hit in found]
+        return [(self._raw(hit.doc), exactly("search.FieldDoc", hit).fields[0]) for hit in found]
 
     def _find(self, key: str) -> list[str]:
         term = java("index.Term")("keys", key)
@@ -59,10 +62,10 @@ class LuceneReader:
         if not count:
             return []
         found = self._searcher.search(java("search.TermQuery")(term), count).scoreDocs
-        return [self._raw(hit) for hit in found]
+        return [self._raw(hit.doc) for hit in found]
 
-    def _raw(self, hit: Any) -> str:
-        return self._stored.document(hit.doc).get("raw")
+    def _read_raw(self, row: int) -> str:
+        return self._stored.document(row).get("raw")
 
     def _close(self) -> None:
         self._reader.close()
