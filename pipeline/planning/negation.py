@@ -11,6 +11,7 @@ import re
 
 from pipeline.planning.asking import QUESTION_WORD, asking_clause, visible_text
 from pipeline.planning.clauses import MUST, SUBORDINATOR, WILL
+from pipeline.text import fold
 
 _DEGREE = "(?:太|很|大|够|尽|完全|一定|见得|怎么)?"
 _MODALS = "(?:可能|可以?|能够?|会|应[该当]?|该|需要?|必要?|须|用|得|宜|准|许|适[合宜]|容?易|曾)"
@@ -28,6 +29,8 @@ _NEGATOR = re.compile(
     # 非 may be a prefix as well as a verb.
     "|(?P<prefix>非)"
 )
+# Every negator and exception holds one of these, and most stems hold none.
+_TELLTALE = re.compile("[不没无未非错误毋难除例]")
 _WEAK = ("plain", "prefix")
 _CANCELLED = re.compile("(?:不是|并非|没有|不算)(?:错误?|不(?:正确|对))|没错")
 _WHICH = "(?:[下以][列下述])?(?:哪|何|什么|谁)"
@@ -72,6 +75,8 @@ _LONGEST_VERB = 4
 
 def is_negated(stem: str) -> bool:
     """True for 下列何者不是… and 其原因不包括; false for 為什麼不能… and 沒有水時該怎麼辦."""
+    if not _TELLTALE.search(fold(stem)):
+        return False
     if _EXCEPT.search(visible_text(stem)):
         return True
     clause = _CANCELLED.sub("", asking_clause(stem))
