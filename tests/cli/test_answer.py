@@ -156,6 +156,7 @@ def test_a_model_that_cannot_be_downloaded_gets_one_message(tmp_path):
     model = shutil.copytree(SHIPPED, tmp_path / "model")
     command = ["run_pipeline.py", "ask", "對。", "--evidence", "none", "--model", str(model)]
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub")}
+    offline["TEXTBOOK_QA_CACHE"] = str(tmp_path / "cache")
     result = subprocess.run([sys.executable, *command], capture_output=True, text=True, env=offline)
     assert result.returncode == 1
     assert "Cannot download" in result.stderr and "Traceback" not in result.stderr

@@ -9,13 +9,15 @@ from pipeline.assembly import load_model
 from pipeline.errors import InputError
 from pipeline.files import cache_folder
 from pipeline.readers.model_folder import SHIPPED
-from pipeline.selection.decision import most_likely
+from pipeline.selection.decision import most_likely, sigmoid, softmax
 from tests.builders import RIVERS, prompt_of
 
 EVIDENCE = "濁水溪是臺灣最長的河川，高屏溪則是流域面積最大的河川。"
 PROMPTS = [
     prompt_of("臺灣哪一條河川最長？", evidence=EVIDENCE),
-    prompt_of("臺灣哪一條河川的流域面積最大？", evidence=EVIDENCE),
+    prompt_of(
+        "水庫有什麼用處？", ["製造噪音", "引來地震", "供應飲水"], "水庫把雨存起來，給人們喝。"
+    ),
     prompt_of("撿到別人的錢包該怎麼辦？", ["交給警察", "據為己有", "丟進水溝"], ""),
 ]
 
@@ -42,8 +44,9 @@ def test_the_papers_layout_reads_too():
 
 def test_int8_stays_close_to_full_precision(full, fast):
     for exact, quick in zip(full.score(PROMPTS), fast.score(PROMPTS), strict=True):
-        assert quick.choice == pytest.approx(exact.choice, abs=1.0)
-        assert quick.entailment == pytest.approx(exact.entailment, abs=1.0)
+        assert softmax(quick.choice) == pytest.approx(softmax(exact.choice), abs=0.1)
+        for rounded, logit in zip(quick.entailment, exact.entailment, strict=True):
+            assert sigmoid(rounded) == pytest.approx(sigmoid(logit), abs=0.2)
 
 
 def test_no_question_affects_another(full, fast):
