@@ -37,7 +37,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds ssqa/dev.jsonl")
     parser.add_argument("--index", type=Path, default=Path("indexes/ssqa"))
-    parser.add_argument("--first-stage", metavar="DIR", help="the reader before its second stage")
     arguments = parser.parse_args()
     items, model = read_exam(arguments.data / "ssqa" / "dev.jsonl").items, load_model()
     reader = Remembering(model.reader, workers=model.reader.workers)
@@ -48,9 +47,6 @@ def main() -> None:
             whole, settings=Settings(switches=Switches(all_of_the_above=False))
         ),
     }
-    if arguments.first_stage:
-        first = load_model(model=arguments.first_stage).reader
-        changed["the second stage of training"] = replace(whole, reader=first)
 
     names = {*model.calibration.choice, *model.calibration.all_of_the_above}
     network = {name for name in names if "choice" in name or "entailment" in name}
