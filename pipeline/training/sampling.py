@@ -26,8 +26,6 @@ class Sampler:
     room: Callable[[str, Sequence[str]], int]
     budget: int
     retrieved: EvidenceSource | None
-    statements: bool = True
-    """Whether some questions are recast as true/false statements."""
 
     def can_learn_from(self, item: Item) -> bool:
         plan = make_plan(item.question)
@@ -41,7 +39,7 @@ class Sampler:
             share = 1.0
         else:
             share = _COMMON_SENSE_RETRIEVED_SHARE
-        if self.statements and item.lesson and chance.random() < _STATEMENT_SHARE:
+        if item.lesson and chance.random() < _STATEMENT_SHARE:
             statement = derive_statement(item, chance.random() < 0.5, chance)
             item = statement if statement and self.can_learn_from(statement) else item
         return self._example(item, self.retrieved if chance.random() < share else None)
