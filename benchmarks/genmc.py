@@ -29,7 +29,7 @@ from pipeline.readers.base import Reader
 from pipeline.readers.genmc.folder import Design, Variant, open_trained
 from pipeline.readers.genmc.network import GenMC
 from pipeline.readers.genmc.reader import GenMCReader
-from pipeline.readers.model_folder import CHECKPOINT, MANIFEST
+from pipeline.readers.manifest import CHECKPOINT, MANIFEST
 from pipeline.readers.torch_int8 import quantise_frozen_layers
 from pipeline.records import Item
 from pipeline.retrieval.index import Index

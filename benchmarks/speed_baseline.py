@@ -11,7 +11,8 @@ import torch
 from transformers import AutoTokenizer, BertForMultipleChoice, logging
 
 from pipeline.readers.base import Prompt
-from pipeline.readers.model_folder import DEFAULT_BASE, Architecture, base_folder
+from pipeline.readers.base_model import DEFAULT_BASE, base_folder
+from pipeline.readers.model_folder import Architecture
 from pipeline.readers.torch_int8 import quantise_frozen_layers
 from pipeline.records import Source
 from pipeline.training.bert import BertTrainee

@@ -17,8 +17,9 @@ from onnx import TensorProto, helper, numpy_helper
 from pipeline.assembly import load_model
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt, Scores
+from pipeline.readers.base_model import tokenizer_file
 from pipeline.readers.encoding import Encoded, Encoder
-from pipeline.readers.model_folder import SHIPPED, Architecture, open_model, tokenizer_file
+from pipeline.readers.model_folder import SHIPPED, Architecture, open_model
 from pipeline.records import Item
 from pipeline.retrieval.excerpts import DEFAULT_BUDGET, excerpt
 from pipeline.retrieval.index import Index

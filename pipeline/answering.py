@@ -142,6 +142,10 @@ def review(item: Item, answer: Answer) -> Answer:
     return answer
 
 
+def reviewed(items: Iterable[Item], answers: Iterable[Answer]) -> Iterator[tuple[Item, Answer]]:
+    return ((item, review(item, answer)) for item, answer in zip(items, answers, strict=True))
+
+
 def _flags(reading: Reading) -> tuple[Flag, ...]:
     plan = reading.plan
     in_textbook = sum(h.score for h in reading.hits if h.passage.source is not Source.WIKIPEDIA)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pipeline import exams
-from pipeline.answering import Answerer, Settings, review
+from pipeline.answering import Answerer, Settings, reviewed
 from pipeline.assembly import load_model
 from pipeline.errors import InputError, TextbookQAError
 from pipeline.exams import Exam
@@ -91,7 +91,7 @@ class TextbookQA:
     def answer(self, exam: Exam) -> list[Answer]:
         """An answer for each of `exam.items`, in order."""
         answers = self._answerer.answer(item.question for item in exam.items)
-        return [review(item, answer) for item, answer in zip(exam.items, answers, strict=True)]
+        return [answer for _, answer in reviewed(exam.items, answers)]
 
 
 def _paths(given: _Path | Iterable[_Path]) -> list[Path]:

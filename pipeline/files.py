@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -30,6 +31,15 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def json_lines(records: Iterable[object]) -> Iterator[str]:
+    return (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    if output and output.resolve() in (path.resolve() for path in inputs if path):
+        raise InputError(f"{output} is an input and would be overwritten; give -o another name.")
 
 
 def cache_folder(name: str) -> Path:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
 from contextlib import ExitStack
 from functools import cache
@@ -12,7 +11,9 @@ from typing import TYPE_CHECKING
 
 from pipeline.cli.answering_options import add_answering_options, index_if_needed, open_answerer
 from pipeline.cli.exam_options import add_exam_options, read_exams
-from pipeline.errors import InputError, TextbookQAError
+from pipeline.cli.output import emit_records, with_progress
+from pipeline.errors import TextbookQAError
+from pipeline.files import refuse_to_overwrite
 from pipeline.records import Answer, Flag, Item
 
 if TYPE_CHECKING:
@@ -34,9 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
-    from pipeline.answering import review
+    from pipeline.answering import reviewed
     from pipeline.reports.answer_files import check_output, write_answers
     from pipeline.reports.answer_json import answer_to_json
     from pipeline.reports.answer_text import summarise
@@ -44,26 +43,17 @@ def run(arguments: argparse.Namespace) -> None:
     output: Path | None = arguments.output
     if output:
         check_output(output)
-        inputs = [*arguments.exams, *filter(None, [arguments.key])]
-        if output.resolve() in (path.resolve() for path in inputs):
-            raise InputError(f"{output} is an input and would be overwritten; name another file.")
+    refuse_to_overwrite(output, [*arguments.exams, arguments.key])
     items = read_exams(arguments.exams, arguments)
     with ExitStack() as stack:
         index = index_if_needed(arguments, stack)
         answerer = open_answerer(arguments, items, index, stack, output)
         answers = answerer.answer([item.question for item in items])
-        pace = 0.2 if sys.stderr.isatty() else 10
-        answered = [
-            (item, review(item, answer))
-            for item, answer in zip(
-                tqdm(items, unit="question", mininterval=pace), answers, strict=True
-            )
-        ]
+        answered = list(reviewed(with_progress(items), answers))
         if output:
             write_answers(output, answered, lessons=_lessons(output, answered, index))
     if not output:
-        for pair in answered:
-            print(json.dumps(answer_to_json(*pair), ensure_ascii=False))
+        emit_records((answer_to_json(*pair) for pair in answered), None)
     print(summarise(answered), file=sys.stdout if output else sys.stderr)
     failures = [answer.reason for _, answer in answered if Flag.READER_FAILED in answer.flags]
     if failures:

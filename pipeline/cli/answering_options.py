@@ -15,7 +15,7 @@ from pipeline.cli.reader_options import READERS, add_reader_options, model_from,
 from pipeline.cli.values import at_least, probability
 from pipeline.errors import InputError
 from pipeline.records import Item
-from pipeline.selection.decision import Method
+from pipeline.selection.decision import UNSURE_BELOW, Method
 
 if TYPE_CHECKING:
     from pipeline.answering import Answerer
@@ -46,9 +46,9 @@ def add_answering_options(parser: argparse.ArgumentParser, evidence: Sequence[st
     add.add_argument(
         "--escalate-below",
         type=probability,
-        default=0.7,
+        default=UNSURE_BELOW,
         metavar="P",
-        help="the confidence that counts as unsure (default: 0.7)",
+        help="the confidence that counts as unsure (default: %(default)s)",
     )
 
 

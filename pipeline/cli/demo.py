@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from pipeline.cli.output import with_progress
 from pipeline.cli.reader_options import add_reader_options, model_from, settings_from
 
 _PACKAGE = Path(__file__).parents[1]
@@ -22,9 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
-    from pipeline.answering import Answerer, review
+    from pipeline.answering import Answerer, reviewed
     from pipeline.exams import read_exam
     from pipeline.reports.answer_text import describe, summarise
     from pipeline.retrieval.build import cached_index
@@ -36,10 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
         source = RetrievedEvidence(index, model.calibration.ranking)
         answerer = Answerer(model.reader, source, model.calibration, settings_from(arguments))
         answers = answerer.answer(item.question for item in items)
-        answered = [
-            (item, review(item, answer))
-            for item, answer in zip(tqdm(items, disable=None), answers, strict=True)
-        ]
+        answered = list(reviewed(with_progress(items), answers))
     for number, (item, answer) in enumerate(answered[: None if arguments.all else _SHOWN], 1):
         print(f"{number}. {describe(item.question, answer)}\n")
     print(summarise(answered))

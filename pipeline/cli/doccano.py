@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import json
 import logging
-import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.cli.exam_options import add_exam_options, read_exams
 from pipeline.cli.index_options import add_index_options, open_index
+from pipeline.cli.output import emit_records
 from pipeline.corpus.doccano import annotate
 from pipeline.corpus.doccano_files import read_markings
 from pipeline.corpus.doccano_offsets import UNITS
@@ -20,7 +19,7 @@ from pipeline.corpus.doccano_text import to_task
 from pipeline.errors import InputError
 from pipeline.evaluation.relevance import gold_sentences
 from pipeline.exams import item_to_json
-from pipeline.files import write_text
+from pipeline.files import refuse_to_overwrite
 from pipeline.planning.plan import make_plan
 from pipeline.records import Item, Passage, Source
 from pipeline.retrieval.gold import holds_gold
@@ -59,16 +58,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     exporting, output = arguments.action == "export", arguments.output
     others = [*arguments.textbooks, *arguments.wikipedia] if exporting else arguments.downloads
-    inputs = [path.resolve() for path in (arguments.questions, arguments.key, *others) if path]
-    if output and output.resolve() in inputs:
-        raise InputError(f"{output} is also an input; give -o another name.")
+    refuse_to_overwrite(output, [arguments.questions, arguments.key, *others])
     items = read_exams([arguments.questions], arguments)
-    records = _export(items, arguments) if exporting else _import(items, arguments)
-    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    if output:
-        write_text(output, "".join(lines))
-    else:
-        sys.stdout.writelines(lines)
+    emit_records(_export(items, arguments) if exporting else _import(items, arguments), output)
 
 
 def _export(items: Sequence[Item], arguments: argparse.Namespace) -> Iterable[dict[str, Any]]:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import argparse
 import logging
-import sys
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pipeline.cli.exam_options import add_exam_options, read_exams
 from pipeline.cli.index_options import add_index_options, open_index
+from pipeline.cli.output import with_progress
 from pipeline.cli.reader_options import add_reader_options, model_from, settings_from
 from pipeline.errors import InputError
-from pipeline.evaluation.settings import ABLATIONS, Case, Evidence
+from pipeline.evaluation.settings import ABLATIONS, Evidence
 from pipeline.selection.decision import Method
 
 _log = logging.getLogger(__name__)
@@ -58,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
     from pipeline.retrieval.sources import RetrievedEvidence
 
     folder: Path = arguments.output
-    check_folder(folder, filter(None, [arguments.questions, arguments.key]))
+    check_folder(folder, [arguments.questions, arguments.key])
     items = read_exams([arguments.questions], arguments)
     if not any(item.key and item.key.accepted for item in items):
         raise InputError(
@@ -79,13 +78,7 @@ def run(arguments: argparse.Namespace) -> None:
         with journalled(model.reader, folder / METRICS) as reader:
             answerer = Answerer(reader, retrieved, model.calibration, settings_from(arguments))
             versions = describe_versions(arguments.questions, answerer, index)
-            evaluation = evaluate(items, answerer, index, methods, ablations, _progress_bar)
+            evaluation = evaluate(items, answerer, index, methods, ablations, with_progress)
             write_evaluation(folder, evaluation, versions)
     print(describe_evaluation(evaluation), flush=True)
     _log.info("Open %s for the charts and each question's evidence.", folder / REPORT)
-
-
-def _progress_bar(step: str, cases: Sequence[Case]) -> Iterable[Case]:
-    from tqdm import tqdm
-
-    return tqdm(cases, str(step), unit="question", mininterval=0.2 if sys.stderr.isatty() else 10)

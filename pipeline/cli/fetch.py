@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import logging
 import shlex
 from collections.abc import Iterator
@@ -20,7 +19,7 @@ from pipeline.corpus.wikipedia_topics import lesson_topics, question_topics
 from pipeline.documents.encodings import read_text
 from pipeline.errors import InputError
 from pipeline.exams import read_exam
-from pipeline.files import cache_folder, write_text
+from pipeline.files import cache_folder, json_lines, write_text
 from pipeline.records import Source
 from pipeline.retrieval.inputs import list_files
 
@@ -73,8 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("Wikipedia has no article for any of these; check the titles.")
     new = [article for article in found.values() if article.id not in known]
     if new:
-        lines = (json.dumps(asdict(article), ensure_ascii=False) + "\n" for article in new)
-        write_text(output, text + "".join(lines))
+        write_text(output, text + "".join(json_lines(map(asdict, new))))
     print(f"{output}: {len(new)} new, {len(found) - len(new)} already there (Wikipedia, CC BY-SA)")
     print(f"Index them with: textbook-qa index --wikipedia {shlex.quote(str(output))} --index DIR")
 

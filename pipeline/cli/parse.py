@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import json
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from pipeline.cli.exam_options import add_exam_options, read_exams
+from pipeline.cli.output import emit_records
 from pipeline.errors import InputError
 from pipeline.exams import item_to_json
-from pipeline.files import write_text
+from pipeline.files import refuse_to_overwrite
 from pipeline.planning.negation import is_negated
 from pipeline.records import Item, QuestionType
 
@@ -32,19 +31,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
-    inputs = [path.resolve() for path in (*arguments.exams, arguments.key) if path]
-    if output and output.resolve() in inputs:
-        raise InputError(f"{output} is also an input; give -o another name.")
+    refuse_to_overwrite(output, [*arguments.exams, arguments.key])
     if output and output.suffix.lower() in {".csv", ".tsv", ".xlsx", ".docx", ".pdf", ".parquet"}:
         raise InputError(f"{output}: parse writes JSON Lines; end the name in .jsonl.")
-    lines = (
-        json.dumps(item_to_json(_with_negation(item)), ensure_ascii=False) + "\n"
-        for item in read_exams(arguments.exams, arguments)
-    )
-    if output:
-        write_text(output, "".join(lines))
-    else:
-        sys.stdout.writelines(lines)
+    items = read_exams(arguments.exams, arguments)
+    emit_records((item_to_json(_with_negation(item)) for item in items), output)
 
 
 def _with_negation(item: Item) -> Item:

@@ -115,12 +115,14 @@ def _check_output(folder: Path, genmc: bool) -> None:
 
 def _bert_trainee(arguments: argparse.Namespace) -> Trainee:
     from pipeline.readers import model_folder
+    from pipeline.readers.base_model import DEFAULT_BASE
     from pipeline.readers.encoding import Layout
+    from pipeline.readers.manifest import is_model_folder
     from pipeline.training.bert import BertTrainee
 
-    name = arguments.model or model_folder.DEFAULT_BASE
+    name = arguments.model or DEFAULT_BASE
     folder = model_folder.SHIPPED if name == "shipped" else Path(name)
-    if model_folder.is_model_folder(folder):
+    if is_model_folder(folder):
         if arguments.layers:
             raise InputError(f"{name} is already trained, so --layers cannot change it.")
         model = model_folder.open_model(folder)

@@ -12,7 +12,7 @@ from pipeline.cli.values import probability
 from pipeline.errors import InputError
 from pipeline.readers.encoding import Layout
 from pipeline.readers.genmc.folder import SHIPPED, Design, Variant, open_trained
-from pipeline.readers.model_folder import is_model_folder
+from pipeline.readers.manifest import is_model_folder
 from pipeline.records import Item
 
 if TYPE_CHECKING:

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 SOLE_SOURCE = {Evidence.TEXTBOOK_ONLY: Source.TEXTBOOK, Evidence.WIKIPEDIA_ONLY: Source.WIKIPEDIA}
 
-Progress = Callable[[str, Sequence[Case]], Iterable[Case]]
-"""Given a step's name and its cases, yields the cases."""
+Progress = Callable[[Sequence[Case], str], Iterable[Case]]
+"""Given a step's cases and its name, yields the cases."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ def evaluate(
     index: Index,
     methods: Sequence[Method],
     ablations: Collection[Evidence] = (),
-    progress: Progress = lambda step, cases: cases,
+    progress: Progress = lambda cases, step: cases,
 ) -> Evaluation:
     """`answerer` retrieves from `index`; the other settings change only its source."""
     cases = [Case.of(item) for item in items if item.key and item.key.accepted]
@@ -61,11 +61,11 @@ def evaluate(
         if chosen := with_gold if kind is Evidence.GOLD else cases:
             reading = replace(answerer, source=_source(kind, items, answerer, index))
             tried = try_cases(reading, chosen, methods)
-            for case, trial in zip(progress(kind, chosen), tried, strict=True):
+            for case, trial in zip(progress(chosen, kind.value), tried, strict=True):
                 trials[case.id][kind] = trial
     relevant = {
         case.id: tuple(relevant_passages(index, case.item))
-        for case in (progress("finding gold", with_gold) if with_gold else ())
+        for case in (progress(with_gold, "finding gold") if with_gold else ())
     }
     histories = tuple(History(case, trials[case.id], relevant.get(case.id, ())) for case in cases)
     subsets = {

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 from pipeline.planning.plan import Form, make_plan
-from pipeline.planning.statements import declarative
+from pipeline.planning.rewording import declarative
 from pipeline.records import LETTERS, Item, Key, QuestionType
 
 

@@ -1,14 +1,11 @@
-"""True/false statements: their affirmative form, and statements made from choice questions."""
+"""The affirmative form of a true/false statement."""
 
 from __future__ import annotations
 
 import re
 
 from pipeline.planning.clauses import MUST, SUBORDINATOR, WILL, mask_quotations, mask_words
-from pipeline.planning.rewording import declarative
 from pipeline.text import fold
-
-__all__ = ["affirm", "declarative"]
 
 _STRESS_QUOTES = re.compile('[「『“"]((?:并?不|并非|没有?|无法)[^「」『』“”"]{0,2})[」』”"]')
 _VERDICT = re.compile(

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import torch
 
 from pipeline.readers.base import Prompt, Scores
+from pipeline.readers.base_model import tokenizer_file
 from pipeline.readers.encoding import Encoder, Layout
-from pipeline.readers.model_folder import ModelFolder, tokenizer_file
+from pipeline.readers.model_folder import ModelFolder
 from pipeline.readers.network import BertMC, best_device
 
 

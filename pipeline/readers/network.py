@@ -19,8 +19,9 @@ from transformers.utils import logging as transformers_logging
 
 from pipeline.errors import InputError
 from pipeline.files import replacing
+from pipeline.readers.base_model import base_folder
 from pipeline.readers.encoding import MARK_COUNT, Encoded
-from pipeline.readers.model_folder import LORA_SCALE, Architecture, base_folder
+from pipeline.readers.model_folder import LORA_SCALE, Architecture
 
 
 class BertMC(nn.Module):

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from pipeline.files import cache_folder, replacing, write_text
 from pipeline.readers.base import Prompt, Scores
+from pipeline.readers.base_model import tokenizer_file
 from pipeline.readers.encoding import Encoded, Encoder, Layout
-from pipeline.readers.model_folder import ModelFolder, tokenizer_file
+from pipeline.readers.model_folder import ModelFolder
 
 _GRAPH_VERSION = 1
 _MOST_WORKERS = 8

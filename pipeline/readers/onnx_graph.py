@@ -14,13 +14,11 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
 from pipeline.errors import InputError
-from pipeline.readers.model_folder import LORA_SCALE, ModelFolder, base_folder
+from pipeline.readers.base_model import LARGEST_INT8_WEIGHT, base_folder
+from pipeline.readers.model_folder import LORA_SCALE, ModelFolder
 
 Array = NDArray[np.float32]
 
-# Without VNNI, AVX2 adds pairs of 8-bit products in 16 bits. With seven-bit weights the sum is at
-# most 2 * 255 * 63, which cannot saturate.
-LARGEST_WEIGHT = 63
 _FUSED = "com.microsoft"
 _INPUTS = {
     "tokens": (TensorProto.INT64, [1, "length"]),
@@ -126,7 +124,7 @@ class _Graph:
         if f"{name}.lora_A.default.weight" in self._weights:
             down, up = (self._take(f"{name}.lora_{side}.default.weight") for side in "AB")
             weight = weight + LORA_SCALE * up @ down
-        scales = np.maximum(np.abs(weight).max(axis=1), 1e-8) / LARGEST_WEIGHT
+        scales = np.maximum(np.abs(weight).max(axis=1), 1e-8) / LARGEST_INT8_WEIGHT
         quantised = self._constant(np.rint(weight.T / scales).astype(np.int8))
         bias = self._stored(f"{name}.bias")
         return self._node(

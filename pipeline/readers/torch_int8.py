@@ -14,16 +14,14 @@ import torch
 from torch import Tensor, nn
 
 from pipeline.errors import InputError
-
-# Seven-bit weights keep AVX2's 16-bit sums from saturating.
-_LARGEST_WEIGHT = 63
+from pipeline.readers.base_model import LARGEST_INT8_WEIGHT
 
 
 class _Product:
     """rows @ weight.T, with a scale for each row of either side."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        scales = weight.abs().amax(dim=1).clamp(min=1e-8) / _LARGEST_WEIGHT
+        scales = weight.abs().amax(dim=1).clamp(min=1e-8) / LARGEST_INT8_WEIGHT
         zeros = torch.zeros(len(weight), dtype=torch.long)
         with warnings.catch_warnings(action="ignore"):  # PyTorch means to move these operators
             quantised = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError
-from pipeline.files import write_text
+from pipeline.files import json_lines, write_text
 from pipeline.records import Answer, Item
 from pipeline.reports.answer_json import answer_to_json
 from pipeline.reports.answer_table import Language, write_csv, write_xlsx
@@ -47,4 +46,4 @@ def write_answers(
             write_text(path, answer_document(answered, lessons or {}))
         case _:
             records = (answer_to_json(*pair) for pair in answered)
-            write_text(path, "".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records))
+            write_text(path, "".join(json_lines(records)))

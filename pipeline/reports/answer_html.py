@@ -6,19 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pipeline.records import LETTERS, Answer, Citation, Flag, Item, Passage, Source
 from pipeline.reports import answer_words
+from pipeline.reports.templating import templates_with
+from pipeline.selection.decision import UNSURE_BELOW
 
-TEMPLATES = Path(__file__).parent / "templates"
-UNSURE_BELOW = 0.7
 Lessons = Mapping[Passage, Sequence[Passage]]
 """For a cited passage, the paragraphs of its lesson to show around it, itself included."""
 
+_TEMPLATES = templates_with(words=answer_words, unsure_below=UNSURE_BELOW)
 _PARAGRAPHS_EACH_SIDE = 8
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f]+", re.IGNORECASE)
 
@@ -77,24 +74,11 @@ def answer_document(answered: Sequence[tuple[Item, Answer]], lessons: Lessons) -
     return _render("answers.html", answered, lessons)
 
 
-def _render(template: str, answered: Sequence[tuple[Item, Answer]], lessons: Lessons) -> str:
+def _render(name: str, answered: Sequence[tuple[Item, Answer]], lessons: Lessons) -> str:
     cards = [_card(item, answer, lessons) for item, answer in answered]
-    counts = Counter(name for card in cards for name in card.filters)
-    html = _environment().get_template(template).render(cards=cards, counts=counts)
+    counts = Counter(kind for card in cards for kind in card.filters)
+    html = _TEMPLATES.get_template(name).render(cards=cards, counts=counts)
     return html.encode(errors="replace").decode()  # a lone surrogate cannot be saved or sent
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(words=answer_words, unsure_below=UNSURE_BELOW)
-    return environment
 
 
 def _card(item: Item, answer: Answer, lessons: Lessons) -> _Card:

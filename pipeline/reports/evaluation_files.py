@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from pipeline.errors import InputError
 from pipeline.evaluation.experiment import Evaluation, rankings_of
 from pipeline.evaluation.retrieval_quality import trec_qrels, trec_run
-from pipeline.files import replacing
+from pipeline.files import json_lines, refuse_to_overwrite, replacing
 from pipeline.reports.evaluation_html import render_evaluation
 from pipeline.reports.evaluation_json import history_to_json, metrics_to_json
 
@@ -23,16 +23,17 @@ METRICS, REPORT, LOG, RUN, QRELS = FILES = (
 )
 
 
-def check_folder(folder: Path, inputs: Iterable[Path]) -> None:
+def check_folder(folder: Path, inputs: Sequence[Path | None]) -> None:
     """Refuse, before any work is done, a folder that `write_evaluation` must not write to."""
     for path in (folder, *folder.parents):
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file; give -o a folder.")
-    read = {path.resolve() for path in inputs}
     for path in (folder / name for name in FILES):
-        if path.is_dir() or path.resolve() in read:
-            what = "a folder" if path.is_dir() else "an input"
-            raise InputError(f"{path} is {what} and would be overwritten; give -o another folder.")
+        refuse_to_overwrite(path, inputs)
+        if path.is_dir():
+            raise InputError(
+                f"{path} is a folder and would be overwritten; give -o another folder."
+            )
 
 
 def write_evaluation(folder: Path, evaluation: Evaluation, versions: Mapping[str, str]) -> None:
@@ -41,7 +42,7 @@ def write_evaluation(folder: Path, evaluation: Evaluation, versions: Mapping[str
     contents: dict[str, Iterable[str]] = {
         METRICS: [metrics, "\n"],
         REPORT: render_evaluation(evaluation, versions),
-        LOG: (json.dumps(history_to_json(h), ensure_ascii=False) + "\n" for h in histories),
+        LOG: json_lines(map(history_to_json, histories)),
         RUN: trec_run(rankings_of(histories)),
         QRELS: trec_qrels({history.case.id: history.relevant for history in histories}),
     }

@@ -32,10 +32,6 @@ _QUICK_CHECK_BYTES = 64 << 20
 _CHECKSUM_BYTES = 8
 
 
-class IndexBusyError(InputError):
-    """Another build is writing to the folder."""
-
-
 @contextmanager
 def building(folder: Path, *, wait: bool) -> Iterator[None]:
     """Hold the right to build in `folder`, and sweep it before and after."""
@@ -47,7 +43,7 @@ def building(folder: Path, *, wait: bool) -> Iterator[None]:
     try:
         lock.acquire(blocking=wait)
     except Timeout:
-        raise IndexBusyError(
+        raise InputError(
             f"Another build is writing to {folder}. Wait for it to finish, then try again."
         ) from None
     try:

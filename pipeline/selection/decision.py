@@ -12,6 +12,9 @@ from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Verdict
 from pipeline.records import LETTERS, Rule
 
+UNSURE_BELOW = 0.7
+"""The confidence under which an answer is worth a second look."""
+
 
 class Method(StrEnum):
     """The paper's six methods, in the order of its Table 6, and ours."""

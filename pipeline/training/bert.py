@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pipeline.readers.base_model import tokenizer_file
 from pipeline.readers.encoding import Encoder
-from pipeline.readers.model_folder import (
-    Architecture,
-    ModelFolder,
-    tokenizer_file,
-    write_manifest,
-)
+from pipeline.readers.manifest import write_manifest
+from pipeline.readers.model_folder import Architecture, ModelFolder
 from pipeline.readers.network import BertMC
 from pipeline.training.examples import Example
 
@@ -51,7 +49,9 @@ class BertTrainee(nn.Module):
     def save(self, folder: Path, training: dict[str, object]) -> None:
         model = ModelFolder(folder, self.architecture)
         self.network.save_adapter(model.adapter)
-        write_manifest(model, training)
+        write_manifest(
+            folder, "bert", {"architecture": asdict(self.architecture), "training": training}
+        )
 
 
 def reading_loss(example: Example, logits: Tensor) -> Tensor:

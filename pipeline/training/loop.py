@@ -20,7 +20,7 @@ from transformers import get_linear_schedule_with_warmup
 
 from pipeline.errors import InputError
 from pipeline.files import replacing
-from pipeline.readers.model_folder import CHECKPOINT
+from pipeline.readers.manifest import CHECKPOINT
 from pipeline.readers.network import best_device
 from pipeline.records import Item
 from pipeline.selection.calibration import CALIBRATION

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from pipeline.answering import Answerer, Settings, review
+from pipeline.answering import Answerer, Settings, reviewed
 from pipeline.assembly import Model
 from pipeline.records import Answer, Item
 from pipeline.reports.answer_html import Lessons, lessons_around
@@ -64,7 +64,7 @@ class Service:
             source = RetrievedEvidence(snapshot, calibration.ranking)
             answerer = Answerer(reader, source, calibration, self.settings)
             answers = answerer.answer(item.question for item in items)
-            for item, answer in zip(items, answers, strict=True):
-                pairs.append((item, review(item, answer)))
+            for pair in reviewed(items, answers):
+                pairs.append(pair)
                 progress.report(done=len(pairs), total=len(items))
             return Answered(pairs, lessons_around(pairs, snapshot.lesson_of))

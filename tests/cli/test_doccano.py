@@ -49,7 +49,7 @@ def test_the_round_trip(capsys):
 
 def test_an_input_is_never_overwritten(capsys):
     assert main([*EXPORT, "-o", "questions.jsonl"]) == 2
-    assert "is also an input" in capsys.readouterr().err
+    assert "would be overwritten" in capsys.readouterr().err
 
 
 def test_a_damaged_download_gets_one_message(capsys):

@@ -86,8 +86,8 @@ def test_a_backbone_that_cannot_spell_the_questions_is_refused(exam, tmp_path_fa
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--reader", "genmc"], "textbook-qa train QUESTIONS --reader genmc -o "),
-        (["--reader", "lexical", "--clues"], "textbook-qa train QUESTIONS --reader genmc -o "),
+        (["--reader", "genmc"], "textbook-qa train QUESTIONS --reader genmc"),
+        (["--reader", "lexical", "--clues"], "textbook-qa train QUESTIONS --reader genmc"),
         (["--reader", "lexical", "--clue-model", "x"], "only with --clues"),
     ],
 )

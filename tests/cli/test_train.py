@@ -14,7 +14,8 @@ from tests.readers.tiny_bert import make_tiny_bert
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    return make_tiny_bert(tmp_path_factory.mktemp("base"))
+    text = "".join(file.read_text(encoding="utf-8") for file in (demo.LESSONS, demo.EXAM))
+    return make_tiny_bert(tmp_path_factory.mktemp("base"), text)
 
 
 def command(base, output, *options, exam=demo.EXAM):

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from pipeline.planning.negation import is_negated
-from pipeline.planning.statements import affirm, declarative
+from pipeline.planning.rewording import declarative
+from pipeline.planning.statements import affirm
 from pipeline.text import fold
 
 

@@ -2,8 +2,8 @@ import pytest
 from tokenizers import Tokenizer
 
 from pipeline.readers.base import Prompt
+from pipeline.readers.base_model import DEFAULT_BASE, tokenizer_file
 from pipeline.readers.encoding import MAX_POSITIONS, Encoder, Layout
-from pipeline.readers.model_folder import DEFAULT_BASE, tokenizer_file
 from pipeline.records import Source
 from tests.builders import cite, plan_of, prompt_of
 

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import hashlib
-import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError
-from pipeline.files import replacing, write_text
+from pipeline.files import replacing
+from pipeline.readers.base_model import DEFAULT_BASE
 from pipeline.readers.encoding import Layout
-from pipeline.readers.model_folder import CHECKPOINT, DEFAULT_BASE, MANIFEST, is_model_folder
+from pipeline.readers.manifest import (
+    CHECKPOINT,
+    MANIFEST,
+    base_stamps,
+    is_model_folder,
+    reading_manifest,
+    write_manifest,
+)
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "weights"
 
 _PARTS = "genmc-*.safetensors"
@@ -58,10 +64,7 @@ class Trained:
     """Each file is named for its content."""
 
     def fingerprint(self) -> str:
-        base = Path(self.design.base)
-        files = sorted(base.iterdir()) if base.is_dir() else []
-        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime) for file in files]
-        return _digest(repr((self.design, self.parts, stamps)).encode())
+        return _digest(repr((self.design, self.parts, base_stamps(self.design.base))).encode())
 
     def weights(self) -> dict[str, Tensor]:
         from safetensors.torch import load
@@ -77,26 +80,14 @@ class Trained:
 
 def open_trained(path: Path) -> Trained:
     if not is_model_folder(path):
-        if path == SHIPPED:
-            raise InputError(
-                "This installation has no GenMC weights. Make them with "
-                f"`textbook-qa train QUESTIONS --reader genmc -o {SHIPPED}`."
-            )
         raise InputError(
             f"{path} is not a trained GenMC: it has no {MANIFEST}. Make one with "
             "`textbook-qa train QUESTIONS --reader genmc [--model BACKBONE] -o DIR`."
         )
-    try:
-        manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
-        if manifest["reader"] != "genmc":
-            raise InputError(f"{path} holds a {manifest['reader']} reader, not a GenMC.")
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{path} was made by a newer textbook-qa; upgrade to use it.")
+    with reading_manifest(path, "genmc") as manifest:
         fields = manifest["architecture"]
         named = {"variant": Variant(fields["variant"]), "layout": Layout(fields["layout"])}
         return Trained(path, Design(**fields | named), tuple(manifest["parts"]))
-    except (ValueError, KeyError, TypeError, OSError) as error:
-        raise InputError(f"The model in {path} is damaged ({error}); train it again.") from error
 
 
 def save_trained(
@@ -114,14 +105,8 @@ def save_trained(
         parts.append(_part_name(content))
         with replacing(path / parts[-1]) as scratch:
             scratch.write_bytes(content)
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "reader": "genmc",
-        "architecture": asdict(design),
-        "parts": parts,
-        "training": training,
-    }
-    write_text(path / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=2) + "\n")
+    fields = {"architecture": asdict(design), "parts": parts, "training": training}
+    write_manifest(path, "genmc", fields)
     for file in list(path.glob(_PARTS)):
         if file.name not in parts:
             file.unlink()

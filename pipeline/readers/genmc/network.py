@@ -13,12 +13,12 @@ from transformers.utils import logging as transformers_logging
 
 from pipeline.errors import InputError
 from pipeline.readers.base import Prompt
+from pipeline.readers.base_model import DEFAULT_BASE
 from pipeline.readers.genmc.backbone import Backbone, Clue
 from pipeline.readers.genmc.folder import Design, Trained, Variant
 from pipeline.readers.genmc.from_bert import BertBackbone
 from pipeline.readers.genmc.matching import DualAttention, Fusion
 from pipeline.readers.genmc.seq2seq import Seq2SeqBackbone
-from pipeline.readers.model_folder import DEFAULT_BASE
 from pipeline.records import LETTERS
 
 

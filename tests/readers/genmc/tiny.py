@@ -7,9 +7,6 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, proce
 from transformers import (
     BartConfig,
     BartForConditionalGeneration,
-    BertConfig,
-    BertForMaskedLM,
-    BertTokenizer,
     PreTrainedTokenizerFast,
     T5Config,
     T5ForConditionalGeneration,
@@ -18,8 +15,8 @@ from transformers import (
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt
 from pipeline.records import Citation, Item, Key, Passage, Question, Source
-from pipeline.text import fold
 from pipeline.training.examples import label
+from tests.readers.tiny_bert import make_tiny_bert
 
 KINDS = ("t5", "bart", "bert")
 
@@ -61,25 +58,17 @@ def example(one):
 def backbone(kind, root):
     """The folder of a backbone, which is made on first use."""
     folder = root / f"tiny-{kind}"
-    if not folder.exists():
+    if folder.exists():
+        return str(folder)
+    if kind == "bert":
+        make_tiny_bert(
+            folder, repr([*CHINESE, NEGATED, ALL_RIGHT]) + string.ascii_lowercase + "對^"
+        )
+    else:
         torch.manual_seed(0)
-        for part in _bert() if kind == "bert" else _seq2seq(kind):
+        for part in _seq2seq(kind):
             part.save_pretrained(folder)
     return str(folder)
-
-
-def _bert():
-    text = fold(repr([*CHINESE, NEGATED, ALL_RIGHT]) + string.ascii_lowercase + "對^")
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(text) - {" "})]
-    config = BertConfig(
-        vocab_size=len(tokens),
-        hidden_size=32,
-        num_hidden_layers=2,
-        num_attention_heads=2,
-        intermediate_size=32,
-        initializer_range=0.2,
-    )
-    return BertForMaskedLM(config), BertTokenizer({token: at for at, token in enumerate(tokens)})
 
 
 def _seq2seq(kind):

@@ -1,0 +1,27 @@
+"""What the commands share in showing results and progress."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from pipeline.files import json_lines, write_text
+
+T = TypeVar("T")
+
+
+def emit_records(records: Iterable[object], output: Path | None) -> None:
+    """As JSON Lines, to the file or else to stdout."""
+    if output:
+        write_text(output, "".join(json_lines(records)))
+    else:
+        sys.stdout.writelines(json_lines(records))
+
+
+def with_progress(questions: Iterable[T], step: str | None = None) -> Iterable[T]:
+    from tqdm import tqdm
+
+    # A log file gets a line now and then, where a terminal gets a moving bar.
+    return tqdm(questions, step, unit="question", mininterval=0.2 if sys.stderr.isatty() else 10)

@@ -1,0 +1,47 @@
+"""The file that says which reader a model's folder holds, and how it was built and trained."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import InputError
+from pipeline.files import write_text
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+CHECKPOINT = "checkpoint.pt"
+
+
+def is_model_folder(path: Path) -> bool:
+    return (path / MANIFEST).is_file()
+
+
+@contextmanager
+def reading_manifest(path: Path, reader: str) -> Iterator[dict[str, Any]]:
+    """A missing or ill-formed field met inside the block is reported as damage to the model."""
+    try:
+        manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{path} was made by a newer textbook-qa; upgrade to use it.")
+        if (found := manifest["reader"]) != reader:
+            raise InputError(
+                f"{path} holds a {found} reader, not a {reader} one; use it with --reader {found}."
+            )
+        yield manifest
+    except (ValueError, KeyError, TypeError, OSError) as error:
+        raise InputError(f"The model in {path} is damaged ({error}); train it again.") from error
+
+
+def write_manifest(path: Path, reader: str, fields: Mapping[str, object]) -> None:
+    manifest = {"format_version": FORMAT_VERSION, "reader": reader, **fields}
+    write_text(path / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=2) + "\n")
+
+
+def base_stamps(base: str) -> list[tuple[str, int, float]]:
+    """A base model in a local folder may change under the same name, so fingerprints hold these."""
+    files = sorted(Path(base).iterdir()) if Path(base).is_dir() else []
+    return [(file.name, file.stat().st_size, file.stat().st_mtime) for file in files]
