@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import csv
-import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -24,11 +23,7 @@ PAPER_WORDS = ("不会", "不能", "不得", "不是", "不应该", "不可能",
 class LabelledStem:
     stem: str
     negated: bool
-
-    @property
-    def part(self) -> str:
-        """Hashing the text keeps the copies of a repeated stem on one side."""
-        return "held-out" if hashlib.sha256(self.stem.encode()).digest()[0] % 2 else "tuning"
+    part: str
 
 
 def has_paper_word(stem: str) -> bool:
@@ -57,7 +52,10 @@ def read_stems(path: Path) -> dict[str, str]:
 
 def read_labelled(data: Path) -> Iterator[LabelledStem]:
     for label in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        yield LabelledStem(read_stems(data / label["file"])[label["id"]], label["negated"])
+        stem = read_stems(data / label["file"])[label["id"]]
+        # The rules were written from the exams, and never changed for the reading sets.
+        part = "reading sets" if label["file"].startswith("reading/") else "exams"
+        yield LabelledStem(stem, label["negated"], part)
 
 
 def score(detect: Callable[[str], bool], stems: Sequence[LabelledStem]) -> tuple[float, ...]:
@@ -70,14 +68,14 @@ def score(detect: Callable[[str], bool], stems: Sequence[LabelledStem]) -> tuple
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds ssqa/, gkmc/ and exams/")
+    parser.add_argument("data", type=Path, help="the folder that holds the data sets")
     try:
         labelled = list(read_labelled(parser.parse_args().data))
     except FileNotFoundError as error:
         parser.error(f"{error.filename} is missing; give the folder of the question files.")
     print("| Part | Stems | Negated | Detector | Precision | Recall | F1 |")
     print("|---|---|---|---|---|---|---|")
-    for part in ("tuning", "held-out"):
+    for part in ("exams", "reading sets"):
         stems = [stem for stem in labelled if stem.part == part]
         counts = f"{part} | {len(stems)} | {sum(stem.negated for stem in stems)}"
         for name, detect in (("asking clause", is_negated), ("paper's words", has_paper_word)):
