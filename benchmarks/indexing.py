@@ -9,12 +9,9 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import random
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -22,13 +19,13 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+from benchmarks.command import run_command
 from pipeline.corpus.wikipedia import read_wikipedia
 from pipeline.exams import read_exam
 from pipeline.retrieval.index import Index
 from pipeline.retrieval.manifest import read_manifest
 from pipeline.text import sentences
 
-COMMAND = (sys.executable, "-c", "import sys; from pipeline.cli import main; sys.exit(main())")
 PASSAGES_PER_ARTICLE = 5
 SENTENCES_PER_PASSAGE = 3
 LONGEST_SENTENCE = 130  # so that no passage is long enough to be cut in two
@@ -60,18 +57,6 @@ class Recombiner:
                 title = self._random.choice(self._titles)
                 article = {"id": str(first), "title": title, "text": text}
                 lines.write(json.dumps(article, ensure_ascii=False) + "\n")
-
-
-def run_command(*arguments: object) -> tuple[float, float]:
-    """Seconds, and the peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"textbook-qa {arguments[0]} failed")
-    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - started, usage.ru_maxrss * bytes_per_unit / 1e6
 
 
 def retrieval_milliseconds(folder: Path, queries: Sequence[str]) -> list[float]:
@@ -106,18 +91,18 @@ def measure(data: Path, sizes: Sequence[int], scratch: Path) -> None:
     )
     for start, size in zip([0, *sizes], sizes, strict=False):
         recombiner.write(wikipedia / f"{size}.jsonl", start, size)
-        seconds, megabytes = run_command(*build)
+        grown = run_command(*build)
         changing.write_text(f"這一課在第{size}段之後改過。\n", encoding="utf-8")
-        update_seconds, _ = run_command(*build)
-        search_seconds, search_megabytes = run_command("search", queries[0], "--index", index)
+        updated = run_command(*build)
+        searched = run_command("search", queries[0], "--index", index)
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             times = process.submit(retrieval_milliseconds, index, queries).result()
         disk = sum(sum(part.sizes.values()) for part in read_manifest(index).parts.values())
         print(
-            f"| {size:,} | {(size - start) / seconds:,.0f} | {megabytes:,.0f} MB "
+            f"| {size:,} | {(size - start) / grown.seconds:,.0f} | {grown.megabytes:,.0f} MB "
             f"| {disk / 1e6:,.0f} MB | {statistics.mean(times):.1f} ms "
-            f"| {statistics.quantiles(times, n=20)[-1]:.1f} ms | {update_seconds:.1f} s "
-            f"| {search_seconds:.1f} s, {search_megabytes:,.0f} MB |",
+            f"| {statistics.quantiles(times, n=20)[-1]:.1f} ms | {updated.seconds:.1f} s "
+            f"| {searched.seconds:.1f} s, {searched.megabytes:,.0f} MB |",
             flush=True,
         )
 

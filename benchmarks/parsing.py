@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import argparse
 import csv
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from benchmarks.command import run_command
 
 STEM = "小華在第{}次戶外教學時沿著河岸往下游走，看見河道變寬、水流變慢。他最可能看到哪一種地形？"
 OPTIONS = ("泥沙堆積的平原", "兩岸陡峭的峽谷", "落差很大的瀑布", "終年積雪的山峰")
@@ -27,12 +26,10 @@ def write_exam(path: Path, count: int) -> None:
 
 
 def seconds_to_parse(path: Path, count: int) -> float:
-    command = [sys.executable, "-c", "from pipeline.cli import main; main()", "parse", str(path)]
-    start = time.perf_counter()
-    output = subprocess.run(command, check=True, capture_output=True).stdout
-    seconds = time.perf_counter() - start
-    if len(output.splitlines()) != count:
-        raise SystemExit(f"{path.name}: read {len(output.splitlines())} of {count} questions")
+    output = path.with_suffix(".jsonl")
+    seconds = run_command("parse", path, "-o", output).seconds
+    if (read := len(output.read_bytes().splitlines())) != count:
+        raise SystemExit(f"{path.name}: read {read} of {count} questions")
     return seconds
 
 

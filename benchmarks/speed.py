@@ -3,42 +3,26 @@
 from __future__ import annotations
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.command import Cost, run_command
 from pipeline.exams import item_to_json, read_exam
+from pipeline.files import json_lines, write_text
 from pipeline.records import Item
 
 
-@dataclass(frozen=True, slots=True)
-class Process:
-    seconds: float
-    megabytes: float
-
-
-def run_answer(items: Sequence[Item], index: Path, *options: str) -> Process:
-    """The whole command, from a cold start."""
+def run_answer(items: Sequence[Item], index: Path) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
         exam, answers = Path(scratch, "exam.jsonl"), Path(scratch, "answers.jsonl")
         numbered = (
             replace(item, question=replace(item.question, id=str(number)))
             for number, item in enumerate(items)
         )
-        exam.write_text("\n".join(json.dumps(item_to_json(item)) for item in numbered))
-        command = [sys.executable, "run_pipeline.py", "answer", exam, "--index", index, *options]
-        started = time.perf_counter()
-        child = subprocess.Popen([*map(str, command), "-o", answers], stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise SystemExit("`answer` failed; run it by itself to see why.")
-        return Process(time.perf_counter() - started, usage.ru_maxrss / 1024)
+        write_text(exam, "".join(json_lines(map(item_to_json, numbered))))
+        return run_command("answer", exam, "--index", index, "-o", answers)
 
 
 def main() -> None:
