@@ -1,23 +1,15 @@
 """The demo's lessons, articles and questions agree with each other and with the rules."""
 
-import json
 from collections import Counter
-from pathlib import Path
 
+from pipeline.cli import demo
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.planning.combinations import read_combination
 from pipeline.planning.negation import is_negated
 from pipeline.records import LETTERS, Question
+from tests.builders import read_jsonl
 
-ROOT = Path(__file__).parent.parent
-LESSONS, ARTICLES, QUESTIONS = (
-    [json.loads(line) for line in (ROOT / name).read_text(encoding="utf-8").splitlines()]
-    for name in (
-        "corpora/demo/lessons.jsonl",
-        "corpora/demo/articles.jsonl",
-        "annotations/demo.jsonl",
-    )
-)
+LESSONS, ARTICLES, QUESTIONS = map(read_jsonl, (demo.LESSONS, demo.ARTICLES, demo.EXAM))
 SINGLE = [question for question in QUESTIONS if question["type"] == "single"]
 
 

@@ -1,10 +1,9 @@
-import json
 from pathlib import Path
 
 import pytest
 
 from pipeline.cli import fetch, main
-from tests.builders import write_jsonl
+from tests.builders import read_jsonl, write_jsonl
 from tests.corpus.wikipedia_stand_in import StandIn, api_error
 from tests.retrieval.corpora import write_lessons
 
@@ -21,7 +20,7 @@ def site(tmp_path, monkeypatch):
 
 
 def titles():
-    return [json.loads(line)["title"] for line in OUTPUT.read_text("utf-8").splitlines()]
+    return [article["title"] for article in read_jsonl(OUTPUT)]
 
 
 def test_fetched_articles_accumulate_and_can_be_searched(capsys):

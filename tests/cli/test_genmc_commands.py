@@ -9,14 +9,14 @@ from pipeline.exams import item_to_json
 from pipeline.readers.genmc import folder
 from pipeline.records import Hit, Passage, Source
 from pipeline.retrieval.sources import RetrievedEvidence
+from tests.builders import write_jsonl
 from tests.readers.genmc import tiny
 
 
 @pytest.fixture(scope="module")
 def exam(tmp_path_factory):
     file = tmp_path_factory.mktemp("genmc") / "exam.jsonl"
-    file.write_text("\n".join(json.dumps(item_to_json(item)) for item in tiny.CHINESE))
-    return str(file)
+    return str(write_jsonl(file, map(item_to_json, tiny.CHINESE)))
 
 
 @pytest.fixture(scope="module")

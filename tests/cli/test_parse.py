@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from pipeline.cli import main
+from tests.builders import read_jsonl
 
 PAPER = "（Ｂ）1.下列何者不是河川？(A)淡水河(B)玉山\n（○）2.玉山不是河川。\n3.請說明理由。\n"
 
@@ -31,7 +32,7 @@ def test_ids_are_unique_across_files(paper, tmp_path):
     other, output = tmp_path / "other.txt", tmp_path / "out.jsonl"
     other.write_bytes(paper.read_bytes())
     assert main(["parse", str(paper), str(other), "-o", str(output)]) == 0
-    ids = [json.loads(line)["id"] for line in output.read_text(encoding="utf-8").splitlines()]
+    ids = [question["id"] for question in read_jsonl(output)]
     assert ids == ["quiz:1", "quiz:2", "other:1", "other:2"]
 
 
