@@ -50,13 +50,17 @@ def main() -> None:
 
     names = {*model.calibration.choice, *model.calibration.all_of_the_above}
     network = {name for name in names if "choice" in name or "entailment" in name}
+    precedents = {name for name in names if name.startswith("precedent")}
+    overlap = names - network - precedents - {"bias"}
+
     print("| Without | GSE1 | LSE | Gold in top 3 |\n|---|---|---|---|")
     with Index(arguments.index) as index:
         study = Study(whole, index, items)
         gold, retrieved = study.observe(GOLD), study.observe(RETRIEVED)
         report("(nothing)", study, gold, retrieved)
         report("the network", study, gold, retrieved, network)
-        report("the blend with word overlap", study, gold, retrieved, names - network - {"bias"})
+        report("word overlap", study, gold, retrieved, overlap)
+        report("the precedents", study, gold, retrieved, precedents)
         report("Wikipedia", study, gold, study.observe(RETRIEVED, [Source.TEXTBOOK]))
         plain = Study(whole, index, items, ranking_without=set(FEATURES) - {"bm25", "bias"})
         report("reranking", plain, gold, plain.observe(RETRIEVED))

@@ -60,7 +60,8 @@ def against(right: Sequence[bool], baseline: Sequence[bool] | None) -> str:
         return ""
     test = paired_test(right, baseline)
     gap = test.difference
-    return f"{gap.value:+.1%} ({gap.low:+.1%} to {gap.high:+.1%}), p = {test.p_value:.2f}"
+    chance = "< 0.001" if test.p_value < 0.001 else f"= {test.p_value:.3f}"
+    return f"{gap.value:+.1%} ({gap.low:+.1%} to {gap.high:+.1%}), p {chance}"
 
 
 def arc(options: argparse.Namespace) -> None:

@@ -47,7 +47,8 @@ def test_every_question_is_answered_in_order_and_a_too_long_one_is_flagged():
 
 
 def test_below_the_least_confidence_it_abstains_with_a_reason():
-    [answer] = answerer(NoEvidence(), min_confidence=0.8).answer([QUESTION])
+    unknown = Question("1", "小提琴有幾根弦？", ("兩根", "四根", "五根"))
+    [answer] = answerer(NoEvidence(), min_confidence=0.8).answer([unknown])
     assert (answer.answer, answer.rule) == (None, Rule.ABSTAINED)
     assert set(answer.flags) == {Flag.NO_EVIDENCE, Flag.NOT_COVERED, Flag.LOW_CONFIDENCE}
     assert "below 0.8" in answer.reason

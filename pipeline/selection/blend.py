@@ -1,4 +1,4 @@
-"""The default selector: the reader blended with word overlap, as calibrated probabilities."""
+"""The default selector: the reader blended with overlap and precedents, as probabilities."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ from pipeline.text import sentences
 # `holds` is fitted where one option in four holds. This moves its prior to one in two.
 _TO_EVEN_ODDS = math.log(3)
 _SAME_CLAIM = 0.8
+_PLAIN_READING = 0.9
 
 
 def select_blended(calibration: Calibration, prompt: Prompt, scores: Scores) -> Decision:
@@ -55,8 +56,7 @@ def select_blended(calibration: Calibration, prompt: Prompt, scores: Scores) -> 
         logits[none] = logit(calibration.none_of_the_above, none_features(judgments, covered))
     shares = dict(zip(logits, softmax(list(logits.values())), strict=True))
 
-    sign = -1 if plan.negated else 1
-    among = iter(softmax([sign * logit(calibration.choice, row) for row in rows]))
+    among = iter(_among_ordinary(calibration.choice, rows, covered, plan.negated))
     chances = [
         shares.get(role, 0.0)
         * (next(among) if role is Role.ORDINARY else 1 / plan.roles.count(role))
@@ -68,6 +68,17 @@ def select_blended(calibration: Calibration, prompt: Prompt, scores: Scores) -> 
 
 def judge(weights: Weights, rows: Sequence[Features], covered: float) -> list[float]:
     return [logit(weights, judgment_features(row, covered)) for row in rows]
+
+
+def _among_ordinary(
+    weights: Weights, rows: Sequence[Features], covered: float, negated: bool
+) -> list[float]:
+    """Precedents are unchecked, so they never overturn what the evidence says plainly."""
+    sign = -1 if negated else 1
+    reading = {name: weight for name, weight in weights.items() if "precedent" not in name}
+    blended, read = (softmax([sign * logit(w, row) for row in rows]) for w in (weights, reading))
+    plain = covered * max(read) >= _PLAIN_READING
+    return read if plain and most_likely(read) != most_likely(blended) else blended
 
 
 def _is_denied(claim: str, prompt: Prompt) -> bool:

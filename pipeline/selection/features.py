@@ -1,4 +1,4 @@
-"""What the default selector knows about a question: the reader's scores and word overlap."""
+"""What the default selector knows about a question: scores, word overlap and precedents."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pipeline.overlap import Inquiry, Wanted, sentence_terms, terms_of, weight_of
 from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Prompt, Scores
+from pipeline.selection.precedents import shipped_precedents
 from pipeline.selection.proximity import Proximity
 from pipeline.text import fold
 
@@ -63,6 +64,9 @@ def candidate_features(prompt: Prompt, scores: Scores) -> list[Features]:
                 "denial": float(bool(_DENIAL.search(spelled))),
             }
         )
+    # A statement is both the stem and the claim.
+    precedents = shipped_precedents().features(plan.topic or plan.claims[0], plan.claims)
+    rows = [row | recalled for row, recalled in zip(rows, precedents, strict=True)]
     if plan.form is Form.STATEMENT:
         # Statements are calibrated on derived ones, whose true half is the longer; real ones vary.
         del rows[0]["length"]
@@ -92,12 +96,17 @@ def all_features(plan: Plan, scores: Scores, rows: Sequence[Features]) -> Featur
     best = max(scores.choice[at] for at in plan.ordinary)
     entailments = sorted(row["entailment"] for row in rows)
     overlaps = sorted(row["overlap"] for row in rows)
+    recalled = sorted(
+        row["precedent_held"] + row["precedent_reversed"] - row["precedent_failed"] for row in rows
+    )
     return {
         "joined_choice": scores.choice[-1] - best,
         "weakest_entailment": entailments[0],
         "entailment_lead": entailments[-1] - entailments[-2:][0],
         "overlap_lead": overlaps[-1] - overlaps[-2:][0],
         "weakest_overlap": overlaps[0],
+        "precedent_weakest": recalled[0],
+        "precedent_lead": recalled[-1] - recalled[-2:][0],
         "bias": 1.0,
     }
 
