@@ -95,3 +95,10 @@ def test_mistakes_name_their_remedy(exam, options, message, tmp_path, monkeypatc
     monkeypatch.setattr(folder, "SHIPPED", tmp_path)
     assert main(["answer", exam, "--evidence", "none", *options]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_the_shipped_model_answers_without_training_first(demo_index, capsys):
+    question = ["達悟族住在哪一座島？", "金門", "蘭嶼", "--index", str(demo_index)]
+    assert main(["ask", *question, "--reader", "genmc", "--method", "jjs"]) == 0
+    printed = capsys.readouterr().out
+    assert "Answer: B" in printed and "Clue: " in printed
