@@ -1,6 +1,6 @@
 """What questions like this one had for an answer, among the model-written training questions.
 
-The network forgets most facts that it met once. A lookup keeps them all, for a few milliseconds.
+Training on a question takes a third of a second, and a lookup among them all some milliseconds.
 """
 
 from __future__ import annotations
