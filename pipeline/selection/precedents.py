@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.text import fold, grams
+from pipeline.overlap import terms_of
 
 PRECEDENTS_FILE = Path(__file__).with_name("precedents.npz")
 LINKS = HELD, FAILED, SAID = ("held", "failed", "said")
@@ -28,7 +28,7 @@ _loading = threading.Lock()
 
 def term_codes(text: str) -> list[int]:
     """Numbers stand for the terms, so that the file needs no vocabulary to be parsed."""
-    return sorted({zlib.crc32(term.encode()) for term in grams(fold(text))})
+    return sorted({zlib.crc32(term.encode()) for term in terms_of(text)})
 
 
 class Precedents:
