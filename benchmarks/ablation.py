@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.remembering import Remembering
-from pipeline.answering import Answerer, Settings
-from pipeline.assembly import load_model
+from pipeline.answering.answerer import Answerer, Settings
+from pipeline.evidence.ranking import FEATURES
+from pipeline.evidence.sources import NoEvidence
 from pipeline.exams import read_exam
+from pipeline.index.opened import Index
+from pipeline.models.loading import load_model
 from pipeline.planning.plan import Switches
 from pipeline.records import Source
-from pipeline.retrieval.index import Index
-from pipeline.retrieval.ranking import FEATURES
-from pipeline.retrieval.sources import NoEvidence
-from pipeline.training.calibrating import FOLDS, GOLD, RETRIEVED, Figures, Study, recall
-from pipeline.training.calibration_cases import Observation
+from pipeline.training.calibration.cases import Observation
+from pipeline.training.calibration.study import FOLDS, GOLD, RETRIEVED, Figures, Study, recall
 
 
 def report(

@@ -17,27 +17,27 @@ import torch
 from tqdm import tqdm
 
 from benchmarks.remembering import Remembering
-from pipeline.answering import Answerer, Settings
-from pipeline.assembly import load_model, shipped_calibration
-from pipeline.clues import EnhancedReader
+from pipeline.answering.answerer import Answerer, Settings
+from pipeline.answering.journal import journalled
 from pipeline.errors import TextbookQAError
 from pipeline.evaluation.statistics import paired_test, share
+from pipeline.evidence.sources import GoldEvidence, NoEvidence, RetrievedEvidence
 from pipeline.exams import read_exam
 from pipeline.files import write_text
-from pipeline.journal import journalled
+from pipeline.index.opened import Index
+from pipeline.models.loading import load_model, shipped_calibration
 from pipeline.readers.base import Reader
+from pipeline.readers.genmc.enhancer import EnhancedReader
 from pipeline.readers.genmc.folder import Design, Variant, open_trained
 from pipeline.readers.genmc.network import GenMC
 from pipeline.readers.genmc.reader import GenMCReader
 from pipeline.readers.manifest import CHECKPOINT, MANIFEST
 from pipeline.readers.torch_int8 import quantise_frozen_layers
 from pipeline.records import Item
-from pipeline.retrieval.index import Index
-from pipeline.retrieval.sources import GoldEvidence, NoEvidence, RetrievedEvidence
 from pipeline.selection.decision import Method
-from pipeline.training.genmc import GenMCTrainee
-from pipeline.training.loop import Recipe, Run, start_accelerator
-from pipeline.training.sampling import Sampler
+from pipeline.training.reader.genmc import GenMCTrainee
+from pipeline.training.reader.loop import Recipe, Run, start_accelerator
+from pipeline.training.reader.sampling import Sampler
 
 _BATCH = 16
 # The paper's smaller batch, and the weight that its authors' ARC scripts give the generator.

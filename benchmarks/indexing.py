@@ -20,11 +20,11 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.command import run_command
-from pipeline.corpus.wikipedia import read_wikipedia
+from pipeline.corpus.wikipedia.passages import read_wikipedia
 from pipeline.exams import read_exam
-from pipeline.retrieval.index import Index
-from pipeline.retrieval.manifest import read_manifest
-from pipeline.text import sentences
+from pipeline.index.manifest import read_manifest
+from pipeline.index.opened import Index
+from pipeline.text.folding import sentences
 
 PASSAGES_PER_ARTICLE = 5
 SENTENCES_PER_PASSAGE = 3

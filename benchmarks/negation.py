@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.planning.negation import is_negated
-from pipeline.text import fold
+from pipeline.text.folding import fold
 
 LABELS = Path(__file__).parent.parent / "annotations" / "negation-labels.jsonl"
 # Lee et al. match these anywhere in the stem. Folding gives them the Simplified stems too.

@@ -12,11 +12,11 @@ from transformers import AutoTokenizer, BertForMultipleChoice, logging
 
 from pipeline.readers.base import Prompt
 from pipeline.readers.base_model import DEFAULT_BASE, base_folder
-from pipeline.readers.model_folder import Architecture
+from pipeline.readers.bert.folder import Architecture
 from pipeline.readers.torch_int8 import quantise_frozen_layers
 from pipeline.records import Source
-from pipeline.training.bert import BertTrainee
-from pipeline.training.examples import label
+from pipeline.training.reader.bert import BertTrainee
+from pipeline.training.reader.examples import label
 
 
 def scoring_rate(prompts: Sequence[Prompt]) -> float:

@@ -14,16 +14,16 @@ import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from pipeline.assembly import load_model
+from pipeline.evidence.excerpts import DEFAULT_BUDGET, excerpt
+from pipeline.evidence.sources import RetrievedEvidence
+from pipeline.index.opened import Index
+from pipeline.models.loading import load_model
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt, Scores
 from pipeline.readers.base_model import tokenizer_file
-from pipeline.readers.encoding import Encoded, Encoder
-from pipeline.readers.model_folder import SHIPPED, Architecture, open_model
+from pipeline.readers.bert.encoding import Encoded, Encoder
+from pipeline.readers.bert.folder import SHIPPED, Architecture, open_model
 from pipeline.records import Item
-from pipeline.retrieval.excerpts import DEFAULT_BUDGET, excerpt
-from pipeline.retrieval.index import Index
-from pipeline.retrieval.sources import RetrievedEvidence
 from pipeline.selection.blend import select_blended
 
 _WIDTH = 768

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pipeline import exams
-from pipeline.answering import Answerer, Settings, reviewed
-from pipeline.assembly import load_model
+from pipeline.answering.answerer import Answerer, Settings, reviewed
 from pipeline.errors import InputError, TextbookQAError
+from pipeline.evidence.sources import RetrievedEvidence
 from pipeline.exams import Exam
 from pipeline.exams.typed import typed_question
+from pipeline.index import build
+from pipeline.index.opened import Index
+from pipeline.models.loading import load_model
 from pipeline.records import Answer
-from pipeline.retrieval import build
-from pipeline.retrieval.index import Index
-from pipeline.retrieval.sources import RetrievedEvidence
 from pipeline.selection.decision import Method
 
 __all__ = [

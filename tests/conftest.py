@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from pipeline.cli import demo
-from pipeline.retrieval.build import build_index
+from pipeline.index.build import build_index
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

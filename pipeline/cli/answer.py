@@ -17,8 +17,8 @@ from pipeline.files import refuse_to_overwrite
 from pipeline.records import Answer, Flag, Item
 
 if TYPE_CHECKING:
-    from pipeline.reports.answer_html import Lessons
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
+    from pipeline.reports.answers.page import Lessons
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,10 +35,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pipeline.answering import reviewed
-    from pipeline.reports.answer_files import check_output, write_answers
-    from pipeline.reports.answer_json import answer_to_json
-    from pipeline.reports.answer_text import summarise
+    from pipeline.answering.answerer import reviewed
+    from pipeline.reports.answers.files import check_output, write_answers
+    from pipeline.reports.answers.record import answer_to_json
+    from pipeline.reports.answers.terminal import summarise
 
     output: Path | None = arguments.output
     if output:
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _lessons(output: Path, answered: list[tuple[Item, Answer]], index: Index | None) -> Lessons:
     if index is None or output.suffix.lower() != ".html":
         return {}
-    from pipeline.reports.answer_html import lessons_around
+    from pipeline.reports.answers.page import lessons_around
 
     whole = cache(index.passages)
     return lessons_around(answered, lambda passage: whole(passage.source, passage.document))

@@ -18,11 +18,11 @@ from pipeline.records import Item
 from pipeline.selection.decision import UNSURE_BELOW, Method
 
 if TYPE_CHECKING:
-    from pipeline.answering import Answerer
-    from pipeline.escalation import Escalation
+    from pipeline.answering.answerer import Answerer
+    from pipeline.answering.escalation import Escalation
+    from pipeline.evidence.sources import EvidenceSource
+    from pipeline.index.opened import Index
     from pipeline.readers.base import Reader
-    from pipeline.retrieval.index import Index
-    from pipeline.retrieval.sources import EvidenceSource
     from pipeline.selection.calibration import Calibration
 
 _log = logging.getLogger(__name__)
@@ -64,10 +64,10 @@ def open_answerer(
     output: Path | None,
 ) -> Answerer | Escalation:
     """What it opens is closed by `stack`. With an `output`, the run can be resumed."""
-    from pipeline.answering import Answerer
-    from pipeline.assembly import Model, shipped_calibration
-    from pipeline.escalation import Escalation
-    from pipeline.journal import journalled
+    from pipeline.answering.answerer import Answerer
+    from pipeline.answering.escalation import Escalation
+    from pipeline.answering.journal import journalled
+    from pipeline.models.loading import Model, shipped_calibration
 
     def resumable(reader: Reader, mark: str = "") -> Reader:
         if output is None:
@@ -104,7 +104,7 @@ def _language_model(arguments: argparse.Namespace) -> Reader | None:
     name = arguments.llm_model or (arguments.model if alone else None)
     if not (arguments.llm_url and name):
         raise InputError("Name the language model with --llm-url URL and --llm-model NAME.")
-    from pipeline.readers.llm import LanguageModelReader
+    from pipeline.readers.llm.reader import LanguageModelReader
 
     return LanguageModelReader(arguments.llm_url, name, arguments.llm_timeout)
 
@@ -112,7 +112,7 @@ def _language_model(arguments: argparse.Namespace) -> Reader | None:
 def _source(
     evidence: str, items: Sequence[Item], index: Index | None, calibration: Calibration
 ) -> EvidenceSource:
-    from pipeline.retrieval.sources import GoldEvidence, NoEvidence, RetrievedEvidence
+    from pipeline.evidence.sources import GoldEvidence, NoEvidence, RetrievedEvidence
 
     if index:
         return RetrievedEvidence(index, calibration.ranking)

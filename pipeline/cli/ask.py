@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from pipeline.exams.typed import typed_question
-    from pipeline.reports.answer_text import describe
+    from pipeline.reports.answers.terminal import describe
 
     question = typed_question(arguments.question, arguments.options, multiple=arguments.multiple)
     with ExitStack() as stack:

@@ -21,11 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pipeline.answering import Answerer
-    from pipeline.journal import journalled
-    from pipeline.retrieval.sources import NoEvidence
+    from pipeline.answering.answerer import Answerer
+    from pipeline.answering.journal import journalled
+    from pipeline.evidence.sources import NoEvidence
     from pipeline.selection.calibration import CALIBRATION, save_calibration
-    from pipeline.training import calibrating
+    from pipeline.training.calibration import study as calibrating
 
     if not (arguments.output or arguments.model):
         raise InputError("Name the reader to calibrate with --model DIR, or a file with -o.")

@@ -23,12 +23,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pipeline.answering import Answerer, reviewed
+    from pipeline.answering.answerer import Answerer, reviewed
+    from pipeline.evidence.sources import RetrievedEvidence
     from pipeline.exams import read_exam
-    from pipeline.reports.answer_text import describe, summarise
-    from pipeline.retrieval.build import cached_index
-    from pipeline.retrieval.index import Index
-    from pipeline.retrieval.sources import RetrievedEvidence
+    from pipeline.index.build import cached_index
+    from pipeline.index.opened import Index
+    from pipeline.reports.answers.terminal import describe, summarise
 
     items, model = read_exam(EXAM).items, model_from(arguments)
     with Index(cached_index([LESSONS], [ARTICLES])) as index:

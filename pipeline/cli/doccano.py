@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Any
 from pipeline.cli.exam_options import add_exam_options, read_exams
 from pipeline.cli.index_options import add_index_options, open_index
 from pipeline.cli.output import emit_records
-from pipeline.corpus.doccano import annotate
-from pipeline.corpus.doccano_files import read_markings
-from pipeline.corpus.doccano_offsets import UNITS
-from pipeline.corpus.doccano_text import to_task
 from pipeline.errors import InputError
+from pipeline.evaluation.doccano.files import read_markings
+from pipeline.evaluation.doccano.gold import annotate
+from pipeline.evaluation.doccano.offsets import UNITS
+from pipeline.evaluation.doccano.text import to_task
 from pipeline.evaluation.relevance import gold_sentences
+from pipeline.evidence.gold import holds_gold
+from pipeline.evidence.sources import search
 from pipeline.exams import item_to_json
 from pipeline.files import refuse_to_overwrite
 from pipeline.planning.plan import make_plan
 from pipeline.records import Item, Passage, Source
-from pipeline.retrieval.gold import holds_gold
-from pipeline.retrieval.sources import search
 
 if TYPE_CHECKING:
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
 
 _log = logging.getLogger(__name__)
 

@@ -48,13 +48,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pipeline.answering import Answerer
+    from pipeline.answering.answerer import Answerer
+    from pipeline.answering.journal import journalled
     from pipeline.evaluation.experiment import SOLE_SOURCE, evaluate
+    from pipeline.evaluation.reports.files import METRICS, REPORT, check_folder, write_evaluation
+    from pipeline.evaluation.reports.terminal import describe_evaluation
     from pipeline.evaluation.versions import describe_versions
-    from pipeline.journal import journalled
-    from pipeline.reports.evaluation_files import METRICS, REPORT, check_folder, write_evaluation
-    from pipeline.reports.evaluation_text import describe_evaluation
-    from pipeline.retrieval.sources import RetrievedEvidence
+    from pipeline.evidence.sources import RetrievedEvidence
 
     folder: Path = arguments.output
     check_folder(folder, [arguments.questions, arguments.key])

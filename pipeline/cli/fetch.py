@@ -11,17 +11,17 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from pipeline.corpus.textbook import read_textbook
-from pipeline.corpus.wikipedia_article import Article
-from pipeline.corpus.wikipedia_files import read_articles
-from pipeline.corpus.wikipedia_online import VARIANTS, WikipediaClient
-from pipeline.corpus.wikipedia_topics import lesson_topics, question_topics
+from pipeline.corpus.textbooks.reading import read_textbook
+from pipeline.corpus.wikipedia.article import Article
+from pipeline.corpus.wikipedia.files import read_articles
+from pipeline.corpus.wikipedia.online import VARIANTS, WikipediaClient
+from pipeline.corpus.wikipedia.topics import lesson_topics, question_topics
 from pipeline.documents.encodings import read_text
 from pipeline.errors import InputError
 from pipeline.exams import read_exam
 from pipeline.files import cache_folder, json_lines, write_text
+from pipeline.index.inputs import list_files
 from pipeline.records import Source
-from pipeline.retrieval.inputs import list_files
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pipeline.cli.info import describe_part
-from pipeline.retrieval.build import Change, build_index, warn_of_omissions
-from pipeline.retrieval.manifest import read_manifest
+from pipeline.index.build import Change, build_index, warn_of_omissions
+from pipeline.index.manifest import read_manifest
 
 _MOST_FILES_LISTED = 40
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pipeline.errors import InputError
 
 if TYPE_CHECKING:
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
 
 
 def add_index_options(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def names_an_index(arguments: argparse.Namespace) -> bool:
 
 
 def open_index(arguments: argparse.Namespace) -> Index:
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
 
     if not names_an_index(arguments):
         raise InputError("Say where to find evidence: --index DIR, or --textbooks PATH.")
@@ -42,6 +42,6 @@ def open_index(arguments: argparse.Namespace) -> Index:
             "Give either --index or --textbooks and --wikipedia. To change what "
             f"{arguments.index} holds, run `textbook-qa index`."
         )
-    from pipeline.retrieval.build import cached_index
+    from pipeline.index.build import cached_index
 
     return Index(cached_index(arguments.textbooks, arguments.wikipedia))

@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from pipeline.index.manifest import VERSION, Manifest, Part
+from pipeline.index.store import check_part, with_latest
 from pipeline.records import Source
-from pipeline.retrieval.manifest import VERSION, Manifest, Part
-from pipeline.retrieval.store import check_part, with_latest
 
 _DOCUMENT_NAMES = {Source.TEXTBOOK: "lesson", Source.WIKIPEDIA: "article"}
 

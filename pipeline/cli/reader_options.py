@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from pipeline.cli.values import at_least, probability
 from pipeline.errors import InputError
+from pipeline.evidence.excerpts import DEFAULT_BUDGET
 from pipeline.planning.plan import Switches
-from pipeline.retrieval.excerpts import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
-    from pipeline.answering import Settings
-    from pipeline.assembly import Model
+    from pipeline.answering.answerer import Settings
+    from pipeline.models.loading import Model
 
 READERS = ("bert", "genmc", "lexical")
 
@@ -53,7 +53,7 @@ def add_reader_options(parser: argparse.ArgumentParser, readers: tuple[str, ...]
 
 
 def model_from(arguments: argparse.Namespace) -> Model:
-    from pipeline.assembly import load_model, with_clues
+    from pipeline.models.loading import load_model, with_clues
 
     if arguments.clue_model and not arguments.clues:
         raise InputError("--clue-model is used only with --clues; add that.")
@@ -64,8 +64,8 @@ def model_from(arguments: argparse.Namespace) -> Model:
 
 
 def settings_from(arguments: argparse.Namespace, method: str = "default") -> Settings:
-    from pipeline.answering import Settings
-    from pipeline.assembly import clue_writer
+    from pipeline.answering.answerer import Settings
+    from pipeline.models.loading import clue_writer
     from pipeline.selection.decision import Method
 
     switches = Switches(

@@ -9,8 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from pipeline.errors import InputError
+from pipeline.index.opened import Index
 from pipeline.records import Hit
-from pipeline.retrieval.index import Index
 
 logger = logging.getLogger(__name__)
 

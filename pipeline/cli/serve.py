@@ -77,7 +77,7 @@ def _address(listener: socket.socket) -> str:
 
 def _open_library(given: Path | None) -> Library:
     """Each given index has uploads of its own, so that two subjects do not mix."""
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
     from pipeline.web.library import Library
 
     name = "own"

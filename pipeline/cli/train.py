@@ -16,11 +16,11 @@ from pipeline.cli.train_genmc import GENMC_OPTIONS, add_genmc_options, genmc_tra
 from pipeline.cli.values import at_least, positive
 from pipeline.errors import InputError
 from pipeline.records import Item
-from pipeline.text import fold
+from pipeline.text.folding import fold
 
 if TYPE_CHECKING:
-    from pipeline.training.loop import Trainee
-    from pipeline.training.sampling import Sampler
+    from pipeline.training.reader.loop import Trainee
+    from pipeline.training.reader.sampling import Sampler
 
 _log = logging.getLogger(__name__)
 
@@ -69,11 +69,11 @@ def run(arguments: argparse.Namespace) -> None:
 
     import torch
 
-    from pipeline.assembly import shipped_calibration
+    from pipeline.evidence.sources import RetrievedEvidence
+    from pipeline.models.loading import shipped_calibration
     from pipeline.readers.torch_int8 import quantise_frozen_layers
-    from pipeline.retrieval.sources import RetrievedEvidence
-    from pipeline.training.loop import Recipe, Run, start_accelerator
-    from pipeline.training.sampling import Sampler
+    from pipeline.training.reader.loop import Recipe, Run, start_accelerator
+    from pipeline.training.reader.sampling import Sampler
 
     accelerator = start_accelerator(cpu_only=arguments.int8)
     torch.manual_seed(arguments.seed)
@@ -104,8 +104,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _check_output(folder: Path, genmc: bool) -> None:
+    from pipeline.readers.bert.folder import holds_only_a_model
     from pipeline.readers.genmc.folder import holds_only_genmc
-    from pipeline.readers.model_folder import holds_only_a_model
 
     if folder.exists() and not (holds_only_genmc if genmc else holds_only_a_model)(folder):
         raise InputError(
@@ -114,11 +114,11 @@ def _check_output(folder: Path, genmc: bool) -> None:
 
 
 def _bert_trainee(arguments: argparse.Namespace) -> Trainee:
-    from pipeline.readers import model_folder
     from pipeline.readers.base_model import DEFAULT_BASE
-    from pipeline.readers.encoding import Layout
+    from pipeline.readers.bert import folder as model_folder
+    from pipeline.readers.bert.encoding import Layout
     from pipeline.readers.manifest import is_model_folder
-    from pipeline.training.bert import BertTrainee
+    from pipeline.training.reader.bert import BertTrainee
 
     name = arguments.model or DEFAULT_BASE
     folder = model_folder.SHIPPED if name == "shipped" else Path(name)

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from pipeline.cli.values import probability
 from pipeline.errors import InputError
-from pipeline.readers.encoding import Layout
+from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.genmc.folder import SHIPPED, Design, Variant, open_trained
 from pipeline.readers.manifest import is_model_folder
 from pipeline.records import Item
 
 if TYPE_CHECKING:
-    from pipeline.training.loop import Trainee
+    from pipeline.training.reader.loop import Trainee
 
 GENMC_OPTIONS = ("variant", "generator_weight")
 
@@ -41,7 +41,7 @@ def add_genmc_options(parser: argparse.ArgumentParser) -> None:
 
 def genmc_trainee(arguments: argparse.Namespace, items: Sequence[Item]) -> Trainee:
     from pipeline.readers.genmc.from_bert import BertBackbone
-    from pipeline.training.genmc import GenMCTrainee
+    from pipeline.training.reader.genmc import GenMCTrainee
 
     name, variant = arguments.model or Design().base, getattr(arguments, "variant", None)
     folder = SHIPPED if name == "shipped" else Path(name)

@@ -77,11 +77,11 @@ def detect_format(path: Path) -> Format:
 def read_document(path: Path, kind: Format, encoding: str | None) -> Document:
     """The lines of any format that holds running text. Each library loads only when needed."""
     if kind is Format.WORD:
-        from pipeline.documents.word import read_word
+        from pipeline.documents.word.body import read_word
 
         return read_word(path)
     if kind is Format.PDF:
-        from pipeline.documents.pdf import read_pdf
+        from pipeline.documents.pdf.reading import read_pdf
 
         return read_pdf(path)
     if kind is Format.EPUB:

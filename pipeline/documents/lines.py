@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pipeline.text import HAN, mend
+from pipeline.text.folding import HAN, mend
 
 PICTURE = "\ufffc"
 """Stands where a document has a picture."""

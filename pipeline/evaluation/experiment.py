@@ -6,19 +6,19 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from pipeline.answering import Answerer, Settings
+from pipeline.answering.answerer import Answerer, Settings
 from pipeline.evaluation.causes import History
 from pipeline.evaluation.figures import Comparison, Run, compare, summarise
 from pipeline.evaluation.relevance import relevant_passages
 from pipeline.evaluation.retrieval_quality import PassageIds, RetrievalQuality, measure_retrieval
 from pipeline.evaluation.settings import SETTINGS, Case, Evidence, Setting
 from pipeline.evaluation.trials import Trial, try_cases
+from pipeline.evidence.sources import EvidenceSource, GoldEvidence, NoEvidence, RetrievedEvidence
 from pipeline.records import Item, Source
-from pipeline.retrieval.sources import EvidenceSource, GoldEvidence, NoEvidence, RetrievedEvidence
 from pipeline.selection.decision import Method
 
 if TYPE_CHECKING:
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
 
 SOLE_SOURCE = {Evidence.TEXTBOOK_ONLY: Source.TEXTBOOK, Evidence.WIKIPEDIA_ONLY: Source.WIKIPEDIA}
 

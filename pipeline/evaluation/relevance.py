@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pipeline.evidence.gold import bare, holds_gold
 from pipeline.records import Item, Passage, Source
-from pipeline.retrieval.gold import bare, holds_gold
-from pipeline.text import sentences
+from pipeline.text.folding import sentences
 
 if TYPE_CHECKING:
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
 
 _FIRST_DEPTH = 10
 # A sentence shorter than this is in too many passages to stand for the evidence around it.

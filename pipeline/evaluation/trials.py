@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pipeline.answering import Answerer, Reading
+from pipeline.answering.answerer import Answerer, Reading
 from pipeline.evaluation.relevance import gold_sentences
 from pipeline.evaluation.settings import Case
+from pipeline.evidence.gold import holds_gold
 from pipeline.planning.catch_all import Role
 from pipeline.planning.plan import Form, Plan, make_plan
 from pipeline.readers.base import Scores
 from pipeline.records import LETTERS, Answer, Citation, Source
-from pipeline.retrieval.gold import holds_gold
 from pipeline.selection.decision import Method
 from pipeline.selection.paper import select_as_in_paper
 

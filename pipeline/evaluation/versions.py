@@ -10,10 +10,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.answering import Answerer
+from pipeline.answering.answerer import Answerer
 
 if TYPE_CHECKING:
-    from pipeline.retrieval.index import Index
+    from pipeline.index.opened import Index
 
 _LIBRARIES = ("pyserini", "onnxruntime", "torch", "transformers", "ir-measures", "scipy")
 

@@ -10,26 +10,28 @@ from pathlib import Path
 from pipeline.documents import limits
 from pipeline.documents.lines import PICTURE
 from pipeline.errors import InputError
-from pipeline.exams import keys
 from pipeline.exams.draft import FILL_IN, Draft, Kind
 from pipeline.exams.exam import Problem, ProblemKind
 from pipeline.exams.figures import needs_figure
+from pipeline.exams.keys import notation
 from pipeline.records import LETTERS, Flag, Item, Key, Question, QuestionType
 
 _ASKS = re.compile(r"[？?](?![」』”])|何者|哪[一個个項项些]|下列")
 _LOST_OPTIONS = re.compile(r"[？?]\s*[(（][^()（）]{4,}[)）]。?$")
 _BLANK = re.compile(r"[(（]\s*[)）]|_{2,}|＿{2,}")
-_CONCLUSION = re.compile(f"(?:故|所以|因此|本[題题])(?:答案)?[選选][：:]? ?({keys.CHOICES})")
+_CONCLUSION = re.compile(f"(?:故|所以|因此|本[題题])(?:答案)?[選选][：:]? ?({notation.CHOICES})")
 _CHOICE_KINDS = (Kind.SINGLE, Kind.MULTIPLE)
 _SHOWN_PICTURE = "[圖]"
 
 
 def first_index_of(path: Path, drafts: Sequence[Draft]) -> int | None:
     """What numeric keys count from, judged by the whole file; None if they are options' texts."""
-    numeric = [d for d in drafts if d.options and d.first_index is None and keys.numbers_in(d.key)]
+    numeric = [
+        d for d in drafts if d.options and d.first_index is None and notation.numbers_in(d.key)
+    ]
     if all(draft.key.strip() in draft.options for draft in numeric):
         return None
-    used = [(n, len(draft.options)) for draft in numeric for n in keys.numbers_in(draft.key)]
+    used = [(n, len(draft.options)) for draft in numeric for n in notation.numbers_in(draft.key)]
     zero, last = any(n == 0 for n, _ in used), any(n == count for n, count in used)
     if zero != last:
         return 0 if zero else 1
@@ -73,15 +75,15 @@ def _as_statement(draft: Draft) -> Draft:
     """Undo options that are only true and false, or only a list inside a statement."""
     if not draft.options:
         return draft
-    marked = keys.truth_of(draft.key) and not keys.choices_of(draft.key, draft.options, 1)
+    marked = notation.truth_of(draft.key) and not notation.choices_of(draft.key, draft.options, 1)
     if draft.unsplit and (marked or draft.kind is Kind.TRUE_FALSE):
-        if not all(map(keys.truth_of, draft.options)):
+        if not all(map(notation.truth_of, draft.options)):
             return replace(draft, stem=draft.unsplit, options=(), fault="")
     elif draft.kind is not Kind.TRUE_FALSE:
         return draft
-    if not all(map(keys.truth_of, draft.options)):
+    if not all(map(notation.truth_of, draft.options)):
         return draft
-    chosen = keys.choices_of(draft.key, draft.options, draft.first_index)
+    chosen = notation.choices_of(draft.key, draft.options, draft.first_index)
     key = draft.options[LETTERS.index(chosen[0][0])] if chosen else draft.key
     return replace(draft, options=(), key=key)
 
@@ -111,12 +113,14 @@ def _obstacle(draft: Draft) -> Problem | None:
 
 
 def _is_written(draft: Draft) -> bool:
-    if draft.kind is Kind.WRITTEN or draft.key in keys.WRITTEN_MARKS:
+    if draft.kind is Kind.WRITTEN or draft.key in notation.WRITTEN_MARKS:
         return True
     filled_in = draft.kind is Kind.MIXED or (draft.part and FILL_IN.search(draft.passage[-60:]))
-    if filled_in and not (draft.options or draft.fault or keys.truth_of(draft.key)):
+    if filled_in and not (draft.options or draft.fault or notation.truth_of(draft.key)):
         return True
-    chosen = draft.slot or bool(re.fullmatch(keys.VALUE, draft.key) or keys.numbers_in(draft.key))
+    chosen = draft.slot or bool(
+        re.fullmatch(notation.VALUE, draft.key) or notation.numbers_in(draft.key)
+    )
     if chosen or draft.kind in (*_CHOICE_KINDS, Kind.TRUE_FALSE):
         return False
     if draft.options:
@@ -127,13 +131,13 @@ def _is_written(draft: Draft) -> bool:
 
 
 def _is_statement(draft: Draft) -> bool:
-    if keys.truth_of(draft.key):
+    if notation.truth_of(draft.key):
         return True
     if _LOST_OPTIONS.search(draft.stem) or draft.kind in _CHOICE_KINDS:
         return False
     if draft.kind is Kind.TRUE_FALSE:
         return True
-    open_key = not draft.key or keys.is_void(draft.key)
+    open_key = not draft.key or notation.is_void(draft.key)
     return draft.slot and open_key and not (_ASKS.search(draft.stem) or _BLANK.search(draft.stem))
 
 
@@ -144,7 +148,7 @@ def _key(draft: Draft, first_index: int | None) -> Key | None:
         answers = [_answers(each, draft, first_index) for each in draft.accepted]
         return Key(tuple(answer[0] for answer in answers)) if all(answers) else None
     accepted = _answers(draft.key, draft, first_index) if draft.key else ()
-    if not accepted and keys.is_void(draft.key):
+    if not accepted and notation.is_void(draft.key):
         return Key(())
     if not draft.key and draft.flags is None and (said := _CONCLUSION.findall(draft.explanation)):
         accepted = _answers(said[-1], draft, 1)
@@ -153,8 +157,8 @@ def _key(draft: Draft, first_index: int | None) -> Key | None:
 
 def _answers(key: str, draft: Draft, first_index: int | None) -> tuple[str, ...]:
     if draft.options:
-        return keys.choices_of(key, draft.options, first_index)
-    return tuple(keys.truth_of(key) or "")
+        return notation.choices_of(key, draft.options, first_index)
+    return tuple(notation.truth_of(key) or "")
 
 
 def _shown(text: str) -> str:

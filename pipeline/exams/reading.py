@@ -9,8 +9,8 @@ from pathlib import Path
 from pipeline.errors import InputError
 from pipeline.exams.exam import Exam, Problem, ProblemKind
 from pipeline.exams.items import finish, first_index_of
-from pipeline.exams.key_lists import Entry
-from pipeline.exams.key_matching import apply_keys
+from pipeline.exams.keys.lists import Entry
+from pipeline.exams.keys.matching import apply_keys
 from pipeline.exams.sources import read_content
 from pipeline.records import Item
 

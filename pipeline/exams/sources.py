@@ -13,17 +13,23 @@ from pipeline.documents.encodings import read_text
 from pipeline.documents.formats import Format, detect_format, read_document
 from pipeline.documents.json_records import json_records
 from pipeline.documents.lines import Line
-from pipeline.documents.tables import Table, read_delimited, read_parquet, read_workbook
-from pipeline.exams.cleaning import clean
+from pipeline.documents.sheets import Table, read_delimited, read_parquet, read_workbook
+from pipeline.exams.banks.fields import draft_from
+from pipeline.exams.banks.gift import is_gift, read_gift
+from pipeline.exams.banks.json_files import (
+    is_own_format,
+    json_keys,
+    nested_drafts,
+    number_in,
+    own_drafts,
+)
+from pipeline.exams.banks.rows import read_table, tidied
 from pipeline.exams.draft import Draft
 from pipeline.exams.exam import Problem, ProblemKind
-from pipeline.exams.fields import draft_from
-from pipeline.exams.gift import is_gift, read_gift
-from pipeline.exams.json_exams import is_own_format, json_keys, nested_drafts, number_in, own_drafts
-from pipeline.exams.key_lists import Entry, split_keys
-from pipeline.exams.numbering import check_numbering, with_ids
-from pipeline.exams.paper import Paper, read_paper
-from pipeline.exams.rows import read_table, tidied
+from pipeline.exams.keys.lists import Entry, split_keys
+from pipeline.exams.paper.cleaning import clean
+from pipeline.exams.paper.numbering import check_numbering, with_ids
+from pipeline.exams.paper.reading import Paper, read_paper
 
 _KEY_LETTERS = re.compile(r"(?<![a-zA-Z])[a-fotx]{1,5}(?![a-zA-Z])")
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from pipeline.documents.lines import plain_lines
 from pipeline.errors import InputError
-from pipeline.exams.cleaning import clean
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.items import finish
-from pipeline.exams.paper import read_paper
+from pipeline.exams.paper.cleaning import clean
+from pipeline.exams.paper.reading import read_paper
 from pipeline.records import Question
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pipeline.planning.clauses import MASK, mask_quotations, mask_words
-from pipeline.text import fold
+from pipeline.text.folding import fold
 
 QUESTION_WORD = re.compile(
     "(?<![称成作分视])为(?:什么|何)|如何|怎[么样]?样?|多[少久]|几(?![乎何内])|什么|哪|(?<![任几奈])何(?!况)|谁|孰|啥"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import StrEnum
 
-from pipeline.text import fold
+from pipeline.text.folding import fold
 
 
 class Role(StrEnum):

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.records import Question
-from pipeline.text import HAN, mend
+from pipeline.text.folding import HAN, mend
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ import re
 
 from pipeline.planning.asking import QUESTION_WORD, asking_clause, visible_text
 from pipeline.planning.clauses import MUST, SUBORDINATOR, WILL
-from pipeline.text import fold
+from pipeline.text.folding import fold
 
 _DEGREE = "(?:太|很|大|够|尽|完全|一定|见得|怎么)?"
 _MODALS = "(?:可能|可以?|能够?|会|应[该当]?|该|需要?|必要?|须|用|得|宜|准|许|适[合宜]|容?易|曾)"

@@ -9,7 +9,7 @@ from pipeline.planning.asking import QUESTION_WORD
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.planning.clauses import MUST, WILL, mask_quotations
 from pipeline.planning.negation import is_negated
-from pipeline.text import fold, mend
+from pipeline.text.folding import fold, mend
 
 _COURTESY = re.compile(
     r"[請请試试][問问][，,：:]?|你(?:知道|覺得|觉得|認為|认为)[，,]?|[（(]\s{0,9}[)）]|[呢嗎吗](?=[？?])"

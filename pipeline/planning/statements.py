@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pipeline.planning.clauses import MUST, SUBORDINATOR, WILL, mask_quotations, mask_words
-from pipeline.text import fold
+from pipeline.text.folding import fold
 
 _STRESS_QUOTES = re.compile('[「『“"]((?:并?不|并非|没有?|无法)[^「」『』“”"]{0,2})[」』”"]')
 _VERDICT = re.compile(

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
-from pipeline.overlap import Inquiry, terms_of
 from pipeline.readers.base import Prompt, Scores
+from pipeline.text.overlap import Inquiry, terms_of
 
 # Turns a share of 0 to 1 into a logit: a candidate counts as entailed when half of it is found.
 _STEEPNESS = 6

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from pipeline.overlap import Wanted, terms_of
 from pipeline.planning.catch_all import Role
 from pipeline.planning.plan import Form
 from pipeline.planning.statements import affirm
@@ -27,7 +26,8 @@ from pipeline.selection.features import (
     judgment_features,
     none_features,
 )
-from pipeline.text import sentences
+from pipeline.text.folding import sentences
+from pipeline.text.overlap import Wanted, terms_of
 
 # `holds` is fitted where one option in four holds. This moves its prior to one in two.
 _TO_EVEN_ODDS = math.log(3)

@@ -7,12 +7,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from pipeline.overlap import Inquiry, Wanted, sentence_terms, terms_of, weight_of
 from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Prompt, Scores
 from pipeline.selection.precedents import shipped_precedents
 from pipeline.selection.proximity import Proximity
-from pipeline.text import fold
+from pipeline.text.folding import fold
+from pipeline.text.overlap import Inquiry, Wanted, sentence_terms, terms_of, weight_of
 
 Features = dict[str, float]
 

@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.overlap import terms_of
+from pipeline.text.overlap import terms_of
 
-PRECEDENTS_FILE = Path(__file__).with_name("precedents.npz")
+PRECEDENTS_FILE = Path(__file__).parents[1] / "models" / "bert" / "precedents.npz"
 LINKS = HELD, FAILED, SAID = ("held", "failed", "said")
 """Pairs of texts: a stem and an option that holds, or that does not; a sentence and itself."""
 

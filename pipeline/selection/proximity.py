@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 
-from pipeline.overlap import weight_of
+from pipeline.text.overlap import weight_of
 
 _FADE_CHARACTERS = 6
 

@@ -7,10 +7,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from pipeline.corpus.textbook import read_textbook
+from pipeline.corpus.textbooks.reading import read_textbook
 from pipeline.exams import read_exam
 from pipeline.files import write_text
-from pipeline.overlap import COUNTS_FILE, terms_of
+from pipeline.text.overlap import COUNTS_FILE, terms_of
 
 _LEAST_COUNT = 5
 

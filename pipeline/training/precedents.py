@@ -14,7 +14,7 @@ from pipeline.files import replacing
 from pipeline.planning.plan import Form, make_plan
 from pipeline.records import Item
 from pipeline.selection.precedents import FAILED, HELD, LINKS, PRECEDENTS_FILE, SAID, term_codes
-from pipeline.text import sentences
+from pipeline.text.folding import sentences
 
 
 def write_precedents(items: Iterable[Item], file: Path) -> None:

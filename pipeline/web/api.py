@@ -12,10 +12,10 @@ from fastapi import APIRouter, Body, Depends, Form, HTTPException, Request, Uplo
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
-from pipeline.reports.answer_files import write_answers
-from pipeline.reports.answer_html import answer_view
-from pipeline.reports.answer_json import answer_to_json
-from pipeline.reports.answer_table import Language
+from pipeline.reports.answers.files import write_answers
+from pipeline.reports.answers.page import answer_view
+from pipeline.reports.answers.record import answer_to_json
+from pipeline.reports.answers.table import Language
 from pipeline.web.exams import exam_to_json, read_records, read_uploaded
 from pipeline.web.jobs import Job
 from pipeline.web.service import Answered, Service

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 
 from pipeline import __version__
 from pipeline.errors import InputError, TextbookQAError
-from pipeline.reports.templating import TEMPLATES
+from pipeline.templating import TEMPLATES
 from pipeline.web.api import router
 from pipeline.web.guard import DEFAULT_LIMITS, Guard, Limits
 from pipeline.web.jobs import BusyError

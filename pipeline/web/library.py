@@ -13,13 +13,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from pipeline.corpus.textbook import TEXTBOOK_SUFFIXES
+from pipeline.corpus.textbooks.reading import TEXTBOOK_SUFFIXES
 from pipeline.errors import InputError
 from pipeline.files import write_text
+from pipeline.index.build import build_index
+from pipeline.index.manifest import NAME, read_manifest
+from pipeline.index.opened import Index
 from pipeline.records import Source
-from pipeline.retrieval.build import build_index
-from pipeline.retrieval.index import Index
-from pipeline.retrieval.manifest import NAME, read_manifest
 from pipeline.web.snapshot import Snapshot
 from pipeline.web.uploads import Upload, about_uploads, with_names
 

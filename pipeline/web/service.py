@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from pipeline.answering import Answerer, Settings, reviewed
-from pipeline.assembly import Model
+from pipeline.answering.answerer import Answerer, Settings, reviewed
+from pipeline.evidence.sources import RetrievedEvidence
+from pipeline.models.loading import Model
 from pipeline.records import Answer, Item
-from pipeline.reports.answer_html import Lessons, lessons_around
-from pipeline.retrieval.sources import RetrievedEvidence
+from pipeline.reports.answers.page import Lessons, lessons_around
 from pipeline.web.jobs import Job, Jobs, Progress
 from pipeline.web.library import Holdings, Library
 from pipeline.web.uploads import Upload

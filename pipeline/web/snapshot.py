@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from pipeline.index.opened import Index
 from pipeline.records import Hit, Passage, Source
-from pipeline.retrieval.index import Index
 from pipeline.web.uploads import with_names
 
 

@@ -11,7 +11,7 @@ import time
 import pytest
 
 from pipeline.cli import demo, main
-from pipeline.readers.model_folder import SHIPPED
+from pipeline.readers.bert.folder import SHIPPED
 from tests.builders import read_jsonl, write_jsonl
 
 GOOD = {"id": "1", "question": "臺灣最高的山是哪一座？", "options": ["雪山", "玉山"], "answer": "B"}

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.cli import main
 from tests.builders import RIVERS, read_jsonl, write_jsonl
-from tests.retrieval.corpora import write_lessons
+from tests.index.corpora import write_lessons
 
 LESSONS = {"rivers": ["濁水溪最長。高屏溪最廣。", "河川短而急。"], "mountains": ["玉山最高。"]}
 QUESTIONS = [

@@ -5,10 +5,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from pipeline.cli import main
+from pipeline.index.build import build_index
 from pipeline.readers.lexical import LexicalReader
-from pipeline.retrieval.build import build_index
 from tests.builders import RIVERS, read_jsonl, write_jsonl
-from tests.retrieval.corpora import LESSONS, write_lessons
+from tests.index.corpora import LESSONS, write_lessons
 
 RIVER, BASIN = LESSONS["rivers"]
 MARKUP = "<img src=x onerror=alert(1)></script>"

@@ -4,8 +4,8 @@ import pytest
 
 from pipeline.cli import fetch, main
 from tests.builders import read_jsonl, write_jsonl
-from tests.corpus.wikipedia_stand_in import StandIn, api_error
-from tests.retrieval.corpora import write_lessons
+from tests.corpus.wikipedia.wikipedia_stand_in import StandIn, api_error
+from tests.index.corpora import write_lessons
 
 OUTPUT = Path("corpora/wikipedia-zh-tw.jsonl")
 

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from pipeline.answering import Answerer, Settings
-from pipeline.assembly import clue_writer, load_model, with_clues
+from pipeline.answering.answerer import Answerer, Settings
 from pipeline.cli import main
+from pipeline.evidence.sources import RetrievedEvidence
 from pipeline.exams import item_to_json
+from pipeline.models.loading import clue_writer, load_model, with_clues
 from pipeline.readers.genmc import folder
 from pipeline.records import Hit, Passage, Source
-from pipeline.retrieval.sources import RetrievedEvidence
 from tests.builders import write_jsonl
 from tests.readers.genmc import tiny
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from pipeline.cli import main
-from pipeline.retrieval import store
-from tests.retrieval.corpora import write_articles, write_lessons
+from pipeline.index import store
+from tests.index.corpora import write_articles, write_lessons
 
 BUILD = ["index", "--textbooks", "lessons", "--wikipedia", "wiki.jsonl", "--index", "ix"]
 

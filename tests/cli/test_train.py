@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 
 from pipeline.cli import demo, main
 from tests.builders import read_jsonl, write_jsonl
-from tests.readers.tiny_bert import make_tiny_bert
+from tests.readers.bert.tiny_bert import make_tiny_bert
 
 
 @pytest.fixture(scope="module")

@@ -2,15 +2,15 @@ from dataclasses import dataclass
 
 import pytest
 
-from pipeline.answering import Answerer, Settings
-from pipeline.assembly import load_model
+from pipeline.answering.answerer import Answerer, Settings
 from pipeline.evaluation.causes import Cause, History
 from pipeline.evaluation.settings import Case, Evidence
 from pipeline.evaluation.trials import try_cases
+from pipeline.evidence.sources import GoldEvidence
+from pipeline.models.loading import load_model
 from pipeline.planning.plan import Switches
 from pipeline.readers.lexical import LexicalReader
 from pipeline.records import Hit, Item, Key, Passage, Question, Source
-from pipeline.retrieval.sources import GoldEvidence
 from pipeline.selection.decision import Method
 from tests.builders import RIVERS
 

@@ -4,10 +4,10 @@ import pytest
 
 from pipeline.evaluation.relevance import relevant_passages
 from pipeline.evaluation.retrieval_quality import measure_retrieval, trec_qrels, trec_run
+from pipeline.index.build import build_index
+from pipeline.index.opened import Index
 from pipeline.records import Item, Question
-from pipeline.retrieval.build import build_index
-from pipeline.retrieval.index import Index
-from tests.retrieval.corpora import LESSONS, write_lessons
+from tests.index.corpora import LESSONS, write_lessons
 
 RIVER = "濁水溪是臺灣最長的河川。"
 

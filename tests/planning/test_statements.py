@@ -5,7 +5,7 @@ import pytest
 from pipeline.planning.negation import is_negated
 from pipeline.planning.rewording import declarative
 from pipeline.planning.statements import affirm
-from pipeline.text import fold
+from pipeline.text.folding import fold
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from pipeline.records import (
     Rule,
     Source,
 )
-from pipeline.reports import answer_words
-from pipeline.reports.answer_files import check_output, write_answers
+from pipeline.reports.answers import words as answer_words
+from pipeline.reports.answers.files import check_output, write_answers
 
 SUPPORT = "濁水溪是最長的河川。"
 PARAGRAPH = Passage(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.assembly import shipped_calibration
 from pipeline.errors import InputError
+from pipeline.models.loading import shipped_calibration
 from pipeline.readers.base import Scores
 from pipeline.records import LETTERS, QuestionType, Rule
 from pipeline.selection.blend import select_blended

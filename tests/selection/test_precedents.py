@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.assembly import shipped_calibration
+from pipeline.models.loading import shipped_calibration
 from pipeline.readers.base import Scores
 from pipeline.records import Item, Key, Question, QuestionType
 from pipeline.selection.blend import select_blended

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import httpx
 import uvicorn
 
-from pipeline.answering import Settings
-from pipeline.assembly import load_model
+from pipeline.answering.answerer import Settings
+from pipeline.models.loading import load_model
 from pipeline.web.app import create_app
 from pipeline.web.guard import DEFAULT_LIMITS
 from pipeline.web.library import Library

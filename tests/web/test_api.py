@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from openpyxl import load_workbook
 
-from pipeline.assembly import load_model
+from pipeline.models.loading import load_model
 from pipeline.readers.lexical import LexicalReader
 from pipeline.web import exams
 from tests.web.servers import LONGEST_RIVER, RIVERS, answers, serving, upload

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pipeline.retrieval import build
-from tests.retrieval.corpora import write_articles, write_lessons
+from pipeline.index import build
+from tests.index.corpora import write_articles, write_lessons
 from tests.web.servers import (
     FORT_BUILDER,
     FORTS,

@@ -14,9 +14,9 @@ from torch.nn import functional
 from transformers import DynamicCache, EncoderDecoderCache
 
 from pipeline.readers.base import Prompt
+from pipeline.readers.bert.folder import LORA_SCALE
 from pipeline.readers.genmc.padding import pad
 from pipeline.readers.genmc.vocabulary import Vocabulary
-from pipeline.readers.model_folder import LORA_SCALE
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pipeline.errors import InputError
 from pipeline.files import replacing
 from pipeline.readers.base_model import DEFAULT_BASE
-from pipeline.readers.encoding import Layout
+from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.manifest import (
     CHECKPOINT,
     MANIFEST,
@@ -24,7 +24,7 @@ from pipeline.readers.manifest import (
 if TYPE_CHECKING:
     from torch import Tensor
 
-SHIPPED = Path(__file__).parent / "weights"
+SHIPPED = Path(__file__).parents[2] / "models" / "genmc"
 
 _PARTS = "genmc-*.safetensors"
 _LARGEST_PART = 23_900_000  # with its header, a file stays within 24 MB

@@ -13,12 +13,12 @@ from transformers import AutoTokenizer, BertForMaskedLM, BertModel
 
 from pipeline.readers.base import Prompt
 from pipeline.readers.base_model import base_folder, tokenizer_file
-from pipeline.readers.encoding import MAX_POSITIONS, Encoded, Encoder, Layout
+from pipeline.readers.bert.encoding import MAX_POSITIONS, Encoded, Encoder, Layout
+from pipeline.readers.bert.folder import Architecture
+from pipeline.readers.bert.network import BertMC
 from pipeline.readers.genmc.backbone import Backbone, adapt
 from pipeline.readers.genmc.folder import Design
 from pipeline.readers.genmc.vocabulary import Vocabulary
-from pipeline.readers.model_folder import Architecture
-from pipeline.readers.network import BertMC
 
 # The first layer knows how to take embeddings, and the last how to feed the masked-word head.
 _DECODER_LAYERS = (0, -1)

@@ -10,7 +10,7 @@ from torch import Tensor
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from pipeline.readers.base import Prompt
-from pipeline.readers.encoding import MAX_POSITIONS
+from pipeline.readers.bert.encoding import MAX_POSITIONS
 from pipeline.readers.genmc.backbone import Backbone, adapt
 from pipeline.readers.genmc.folder import Design
 from pipeline.readers.genmc.padding import by_length

@@ -10,7 +10,7 @@ from functools import cache
 from opencc import OpenCC
 from transformers import PreTrainedTokenizerBase
 
-from pipeline.text import HAN, fold
+from pipeline.text.folding import HAN, fold
 
 _HAN = re.compile(f"[{HAN}]")
 _WORD_PIECE_GAPS = re.compile(f"(?<=[{HAN}、。]) | (?=[{HAN}、。])|##")

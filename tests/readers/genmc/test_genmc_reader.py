@@ -6,7 +6,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from pipeline.errors import InputError
 from pipeline.readers.base import Scores, Unread
-from pipeline.readers.encoding import Layout
+from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.genmc import folder
 from pipeline.readers.genmc.folder import Design, Variant, open_trained, save_trained
 from pipeline.readers.genmc.network import GenMC

@@ -15,8 +15,8 @@ from transformers import (
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt
 from pipeline.records import Citation, Item, Key, Passage, Question, Source
-from pipeline.training.examples import label
-from tests.readers.tiny_bert import make_tiny_bert
+from pipeline.training.reader.examples import label
+from tests.readers.bert.tiny_bert import make_tiny_bert
 
 KINDS = ("t5", "bart", "bert")
 

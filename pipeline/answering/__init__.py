@@ -1,0 +1,1 @@
+"""From questions to answers: the straight line, second opinions and resuming."""

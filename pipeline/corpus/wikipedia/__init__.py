@@ -1,0 +1,1 @@
+"""Wikipedia, from files or from the web, to passages."""

@@ -1,0 +1,1 @@
+"""Gold evidence to and from Doccano."""

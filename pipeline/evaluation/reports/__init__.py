@@ -1,0 +1,1 @@
+"""An evaluation as files, a page and terminal text."""

@@ -1,0 +1,1 @@
+"""Question banks, which hold a record for each question."""

@@ -1,0 +1,1 @@
+"""Answer keys, wherever they are written."""

@@ -1,0 +1,1 @@
+"""Lucene indexes of textbooks and Wikipedia."""

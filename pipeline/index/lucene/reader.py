@@ -1,0 +1,72 @@
+"""BM25 search over one Lucene folder."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from pipeline.index.lucene.jvm import call, exactly, java, java_path
+
+# Pyserini's defaults.
+_K1, _B = 0.9, 0.4
+_CACHED_ROWS = 4096
+
+
+class LuceneReader:
+    """A snapshot of a folder's last commit. Any thread may use it."""
+
+    def __init__(self, folder: Path) -> None:
+        # An exam's questions find the same paragraphs again and again.
+        self._raw = lru_cache(_CACHED_ROWS)(self._read_raw)
+        call(self._open, folder)
+
+    def search(self, terms: Sequence[str], k: int) -> list[tuple[str, float]]:
+        """The `raw` and score of the best `k` rows. A repeated term counts as often."""
+        return call(self._search, " ".join(terms), k)
+
+    def frequency(self, field: str, term: str) -> int:
+        """The number of rows that hold the term."""
+        return call(lambda: self._reader.docFreq(java("index.Term")(field, term)))
+
+    def find(self, key: str) -> list[str]:
+        """The `raw` of every row with this key, in no fixed order."""
+        return call(self._find, key)
+
+    def close(self) -> None:
+        call(self._close)
+
+    def _open(self, folder: Path) -> None:
+        self._directory = java("store.MMapDirectory")(java_path(folder))
+        self._reader = java("index.DirectoryReader").open(
+            exactly("store.Directory", self._directory)
+        )
+        self._stored = self._reader.storedFields()
+        self._searcher = java("search.IndexSearcher")(exactly("index.IndexReader", self._reader))
+        self._searcher.setSimilarity(java("search.similarities.BM25Similarity")(_K1, _B))
+        self._analyzer = java("analysis.core.WhitespaceAnalyzer")()
+        self._queries = java("io.anserini.search.query.BagOfWordsQueryGenerator")()
+        field = java("search.SortField")
+        # Lucene's own order for ties is the order of writing, which an update would change.
+        by_id = field("id", java("search.SortField$Type").STRING_VAL)
+        self._order = java("search.Sort")(field.FIELD_SCORE, by_id)
+
+    def _search(self, terms: str, k: int) -> list[tuple[str, float]]:
+        query = self._queries.buildQuery("contents", self._analyzer, terms)
+        found = self._searcher.search(query, k, self._order).scoreDocs
+        return [(self._raw(hit.doc), exactly("search.FieldDoc", hit).fields[0]) for hit in found]
+
+    def _find(self, key: str) -> list[str]:
+        term = java("index.Term")("keys", key)
+        count = self._reader.docFreq(term)
+        if not count:
+            return []
+        found = self._searcher.search(java("search.TermQuery")(term), count).scoreDocs
+        return [self._raw(hit.doc) for hit in found]
+
+    def _read_raw(self, row: int) -> str:
+        return self._stored.document(row).get("raw")
+
+    def _close(self) -> None:
+        self._reader.close()
+        self._directory.close()

@@ -1,0 +1,84 @@
+"""Searches one source of an index, and gives every document an id of its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+from pipeline.index import entries
+from pipeline.index.entries import Origin
+from pipeline.index.lucene.jvm import call
+from pipeline.index.lucene.reader import LuceneReader
+from pipeline.index.manifest import Part
+from pipeline.index.terms import query_terms, rarest
+from pipeline.records import Hit, Passage, Source
+
+_CACHED_TERMS = 100_000
+_CACHED_DOCUMENTS = 20_000
+
+
+class Searcher:
+    """Documents that share an id are named `id`, `id~2`, … in the order of their files.
+
+    They are named here, not when written, so that no file's rows depend on another file, and a
+    build need not remember a million ids.
+    """
+
+    def __init__(self, folder: Path, source: Source, part: Part) -> None:
+        self.closed = False
+        self._source = source
+        self._file_order = {file.key: place for place, file in enumerate(part.files)}
+        self._lucene = LuceneReader(folder / part.folder)
+        self._frequency = lru_cache(_CACHED_TERMS)(self._count_passages)
+        self._aliases = lru_cache(_CACHED_DOCUMENTS)(self._find_aliases)
+
+    def close(self) -> None:
+        self.closed = True
+        self._lucene.close()
+
+    def search(self, query: str, k: int) -> list[Hit]:
+        # One trip to the JVM's thread for the whole search, not one for each term and hit.
+        return call(self._search, query_terms(self._source, query), k)
+
+    def documents(self) -> list[str]:
+        return call(lambda: [self._named(*o).document for o in self._find(entries.EVERY_OPENING)])
+
+    def passages(self, document: str) -> list[Passage]:
+        for written in (document, document.rpartition("~")[0]):
+            named = (self._named(*found) for found in self._find(entries.document_key(written)))
+            if passages := [passage for passage in named if passage.document == document]:
+                return passages
+        return []
+
+    def _search(self, terms: list[str], k: int) -> list[Hit]:
+        kept = rarest(terms, {term: self._frequency(term) for term in terms})
+        if not kept:
+            return []
+        return [
+            Hit(self._named(*entries.decode(self._source, raw)), score)
+            for raw, score in self._lucene.search(kept, k)
+        ]
+
+    def _count_passages(self, term: str) -> int:
+        return self._lucene.frequency("contents", term)
+
+    def _find(self, key: str) -> list[tuple[Passage, Origin]]:
+        found = [entries.decode(self._source, raw) for raw in self._lucene.find(key)]
+        found.sort(key=lambda f: (self._file_order[f[1].file_key], f[1].ordinal, f[0].number))
+        return found
+
+    def _named(self, passage: Passage, origin: Origin) -> Passage:
+        alias = self._aliases(passage.document).get(origin)
+        return passage if alias is None else replace(passage, document=alias)
+
+    def _find_aliases(self, document: str) -> dict[Origin, str]:
+        if self._holders(document) < 2:
+            return {}
+        later = [origin for _, origin in self._find(entries.opening_key(document))[1:]]
+        names = (f"{document}~{number}" for number in count(2))
+        return dict(zip(later, (name for name in names if not self._holders(name)), strict=False))
+
+    def _holders(self, document: str) -> int:
+        return self._lucene.frequency("keys", entries.opening_key(document))

@@ -1,0 +1,1 @@
+"""Models as bundles of weights and tables, and the ones that are shipped."""

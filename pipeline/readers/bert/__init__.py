@@ -1,0 +1,1 @@
+"""BERT-MC: its input, its network and its runtimes."""

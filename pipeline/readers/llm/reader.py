@@ -1,0 +1,129 @@
+"""A language model behind an OpenAI-compatible endpoint that the user names."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from time import sleep
+from typing import Any
+
+import httpx
+
+from pipeline.errors import InputError
+from pipeline.readers.base import Prompt, Unread, Verdict
+from pipeline.readers.llm.dialogue import messages, reply_format, understand
+
+# Not OPENAI_API_KEY: that one should not be sent to whichever endpoint is named.
+KEY_VARIABLE = "TEXTBOOK_QA_API_KEY"
+
+_ATTEMPTS = 3
+_FIRST_PAUSE = 0.5
+_LONGEST_PAUSE = 30.0
+_FAILURES_BEFORE_GIVING_UP = 5
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class _Retry(Exception):
+    """The reason is ours: a server's own words could repeat the key."""
+
+    def __init__(self, reason: str, pause: float | None = None, *, replied: bool = False) -> None:
+        self.reason, self.pause, self.replied = reason, pause, replied
+
+
+class LanguageModelReader:
+    batch_size = 1
+    workers = 1
+
+    def __init__(self, url: str, model: str, timeout: float) -> None:
+        self._url = _completions_url(url)
+        self._model, self._timeout = model, timeout
+        self.fingerprint = f"llm-{self._url.host}:{self._url.port}{self._url.path}-{model}"
+        key = os.environ.get(KEY_VARIABLE, "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"{KEY_VARIABLE} holds characters that no API key has.")
+        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self._takes_schema = True
+        self._failures_in_a_row = 0
+
+    def room(self, stem: str, candidates: Sequence[str]) -> int:
+        return sys.maxsize
+
+    def score(self, prompts: Sequence[Prompt]) -> list[Verdict | Unread]:
+        # A proxy would take a local model's questions off the machine.
+        trust_env = self._url.host not in _LOOPBACK
+        with httpx.Client(headers=self._headers, timeout=self._timeout, trust_env=trust_env) as web:
+            return [self._consult(web, prompt) for prompt in prompts]
+
+    def _consult(self, web: httpx.Client, prompt: Prompt) -> Verdict | Unread:
+        if self._failures_in_a_row >= _FAILURES_BEFORE_GIVING_UP:
+            return Unread("Not sent: the language model had failed on several questions in a row.")
+        for attempt in range(_ATTEMPTS):
+            try:
+                verdict = self._ask(web, prompt, attempt)
+            except _Retry as retry:
+                last = retry
+                if attempt < _ATTEMPTS - 1 and not retry.replied:
+                    sleep(_FIRST_PAUSE * 2**attempt if retry.pause is None else retry.pause)
+            else:
+                self._failures_in_a_row = 0
+                return verdict
+        self._failures_in_a_row = 0 if last.replied else self._failures_in_a_row + 1
+        return Unread(f"The language model failed {_ATTEMPTS} times; the last time, {last.reason}.")
+
+    def _ask(self, web: httpx.Client, prompt: Prompt, attempt: int) -> Verdict:
+        # At temperature 0 an unusable reply would only come again.
+        request: dict[str, Any] = {
+            "model": self._model,
+            "messages": messages(prompt),
+            "temperature": 0.3 * attempt,
+            "max_tokens": 2048,
+        }
+        schema = {"response_format": reply_format(prompt.plan)} if self._takes_schema else {}
+        response = self._post(web, request | schema)
+        if schema and response.status_code in (400, 422):
+            response = self._post(web, request)
+            self._takes_schema = not response.is_success
+        self._check(response)
+        try:
+            reply = response.json()["choices"][0]["message"]["content"]
+        except (ValueError, LookupError, TypeError):
+            raise _Retry("its reply was not a chat completion") from None
+        verdict = understand(prompt.plan, reply) if isinstance(reply, str) else None
+        if verdict is None:
+            raise _Retry("its reply named no answer", replied=True)
+        return verdict
+
+    def _post(self, web: httpx.Client, request: dict[str, Any]) -> httpx.Response:
+        try:
+            return web.post(self._url, json=request)
+        except httpx.TimeoutException:
+            raise _Retry(f"it did not reply in {self._timeout:g} s") from None
+        except httpx.HTTPError:
+            raise _Retry(f"{self._url.host} could not be reached") from None
+
+    def _check(self, response: httpx.Response) -> None:
+        status = response.status_code
+        if status in (401, 403):
+            raise InputError(f"{self._url.host} refused us ({status}); set {KEY_VARIABLE}.")
+        if status == 404 or response.is_redirect:
+            raise InputError(
+                f"{self._url.host} does not serve {self._model} at {self._url.path} ({status}); "
+                "check --llm-url, which usually ends in /v1, and --llm-model."
+            )
+        if not response.is_success:
+            asked = response.headers.get("Retry-After", "")
+            pause = min(float(asked), _LONGEST_PAUSE) if asked.isdecimal() else None
+            raise _Retry(f"it answered with status {status}", pause)
+
+
+def _completions_url(given: str) -> httpx.URL:
+    remedy = InputError("--llm-url must be a web address, such as http://localhost:11434/v1.")
+    try:
+        url = httpx.URL(given)
+    except httpx.InvalidURL:
+        raise remedy from None
+    if url.scheme not in ("http", "https") or not url.host:
+        raise remedy
+    path = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+    return url.copy_with(path=f"{path}/chat/completions")

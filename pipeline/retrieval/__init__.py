@@ -1,1 +1,0 @@
-"""Lucene indexes of textbooks and Wikipedia, and the evidence drawn from them."""

@@ -1,0 +1,1 @@
+"""Chinese text for matching: folding, word overlap and quantities."""

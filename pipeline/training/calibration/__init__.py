@@ -1,0 +1,1 @@
+"""Fitting the blend and the confidence."""

@@ -1,0 +1,66 @@
+"""BERT-MC as something that the training loop can train."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pipeline.readers.base_model import tokenizer_file
+from pipeline.readers.bert.encoding import Encoder
+from pipeline.readers.bert.folder import Architecture, ModelFolder
+from pipeline.readers.bert.network import BertMC
+from pipeline.readers.manifest import write_manifest
+from pipeline.training.reader.examples import Example
+
+# The marks start at zero beside hidden states of unit size, and must catch up.
+MARK_RATE_FACTOR = 8
+
+
+class BertTrainee(nn.Module):
+    def __init__(self, architecture: Architecture, start: Path | None) -> None:
+        super().__init__()
+        self.architecture = architecture
+        self.network = BertMC(architecture)
+        self.encoder = Encoder(tokenizer_file(architecture.base), architecture.layout)
+        if start:
+            self.network.load_adapter(start)
+
+    def room(self, stem: str, candidates: Sequence[str]) -> int:
+        return self.encoder.room(stem, candidates)
+
+    def parameter_groups(self, rate: float) -> list[dict[str, object]]:
+        adapter = self.network.adapter()
+        marks = adapter.pop("marks.weight")
+        return [
+            {"params": list(adapter.values()), "lr": rate},
+            {"params": [marks], "lr": rate * MARK_RATE_FACTOR},
+        ]
+
+    def forward(self, examples: Sequence[Example]) -> tuple[Tensor, list[Tensor]]:
+        sequences = [part for example in examples for part in self.encoder.encode(example.prompt)]
+        logits = self.network(sequences).split([len(example.holds) for example in examples])
+        return torch.stack(list(map(reading_loss, examples, logits))).sum(), list(logits)
+
+    def save(self, folder: Path, training: dict[str, object]) -> None:
+        model = ModelFolder(folder, self.architecture)
+        self.network.save_adapter(model.adapter)
+        write_manifest(
+            folder, "bert", {"architecture": asdict(self.architecture), "training": training}
+        )
+
+
+def reading_loss(example: Example, logits: Tensor) -> Tensor:
+    """BERT-MC's softmax loss on one head, plus YN-BERT's binary loss on the other."""
+    choice, entailment = logits.unbind(dim=1)
+    known = [place for place, holds in enumerate(example.holds) if holds is not None]
+    targets = entailment.new_tensor([example.holds[place] for place in known])
+    loss = functional.binary_cross_entropy_with_logits(entailment[known], targets)
+    for contest in example.contests:
+        rivals = choice[list(contest.candidates)] * (-1 if example.negated else 1)
+        loss = loss - rivals.log_softmax(dim=0)[contest.winner] / len(example.contests)
+    return loss

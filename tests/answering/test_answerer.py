@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import pytest
+
+from pipeline.answering.answerer import Answerer, Settings, review
+from pipeline.answering.journal import journalled
+from pipeline.evidence.sources import GoldEvidence, NoEvidence
+from pipeline.models.loading import load_model
+from pipeline.readers.lexical import LexicalReader
+from pipeline.records import Flag, Item, Key, Question, Rule
+from tests.builders import RIVERS, prompt_of
+
+QUESTION = Question("1", "最長的河是哪一條？", RIVERS)
+ITEM = Item(QUESTION, Key(("B",)), evidence=("臺灣多山。最長的河是濁水溪。河水很急。",))
+
+
+class CountingReader(LexicalReader):
+    workers, batch_size, scored = 3, 2, 0
+
+    def room(self, stem, candidates):
+        return 100 - len(stem)
+
+    def score(self, prompts):
+        self.scored += len(prompts)
+        return super().score(prompts)
+
+
+def answerer(source=None, **settings):
+    calibration = load_model("lexical").calibration
+    source = source or GoldEvidence([ITEM])
+    return Answerer(CountingReader(), source, calibration, Settings(**settings))
+
+
+def test_the_supporting_sentence_is_marked():
+    [answer] = answerer().answer([QUESTION])
+    assert (answer.answer, answer.flags) == ("B", ())
+    assert answer.evidence[0].support == "最長的河是濁水溪。"
+
+
+def test_every_question_is_answered_in_order_and_a_too_long_one_is_flagged():
+    questions = [replace(QUESTION, id=str(number)) for number in range(60)]
+    questions[7] = replace(questions[7], stem="長" * 101)
+    answers = list(answerer().answer(questions))
+    assert [answer.id for answer in answers] == [question.id for question in questions]
+    assert [answer.id for answer in answers if answer.answer is None] == ["7"]
+    assert Flag.TOO_LONG in answers[7].flags
+
+
+def test_below_the_least_confidence_it_abstains_with_a_reason():
+    unknown = Question("1", "小提琴有幾根弦？", ("兩根", "四根", "五根"))
+    [answer] = answerer(NoEvidence(), min_confidence=0.8).answer([unknown])
+    assert (answer.answer, answer.rule) == (None, Rule.ABSTAINED)
+    assert set(answer.flags) == {Flag.NO_EVIDENCE, Flag.NOT_COVERED, Flag.LOW_CONFIDENCE}
+    assert "below 0.8" in answer.reason
+
+
+def test_only_a_confident_answer_disputes_a_key():
+    [answer] = answerer().answer([QUESTION])
+    wrong_key = replace(ITEM, key=Key(("A",)))
+    assert review(wrong_key, answer).flags == (Flag.DISAGREES_WITH_KEY,)
+    assert review(wrong_key, replace(answer, confidence=0.6)).flags == ()
+    assert review(ITEM, answer).flags == review(replace(ITEM, key=Key(())), answer).flags == ()
+
+
+def test_a_journal_keeps_only_results_that_still_hold(tmp_path):
+    output, reader = tmp_path / "out.jsonl", CountingReader()
+    with pytest.raises(KeyboardInterrupt), journalled(reader, output) as first:
+        expected = first.score([prompt_of()])
+        raise KeyboardInterrupt
+    with (tmp_path / ".out.jsonl.journal").open("a") as journal:
+        journal.write('\n["cut sh')
+
+    def repeats(prompt):
+        reader.scored = 0
+        with pytest.raises(KeyboardInterrupt), journalled(reader, output) as later:
+            results.append(later.score([prompt]))
+            raise KeyboardInterrupt
+        return reader.scored
+
+    results = []
+    assert (repeats(prompt_of()), results) == (0, [expected])
+    assert repeats(prompt_of(evidence="別的課文。")) == repeats(prompt_of(negated=True)) == 1
+    assert repeats(prompt_of(negated=True)) == 0
+    reader.fingerprint = "retrained"
+    assert repeats(prompt_of()) == 1
+    with journalled(reader, output):
+        pass
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,130 @@
+import bz2
+import gzip
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from pipeline.corpus.wikipedia.article import Article, article_url
+from pipeline.corpus.wikipedia.passages import (
+    LONGEST_PASSAGE,
+    article_passages,
+    is_wikipedia_file,
+    read_wikipedia,
+)
+from pipeline.errors import InputError
+from pipeline.records import Passage, Source
+
+URL = "https://zh.wikipedia.org/wiki/玉山"
+RECORD = {"id": "13", "url": URL, "title": "玉山", "text": "玉山\n\n玉山（）高3952公尺。\n在南投。"}
+JSON_LINES = json.dumps(RECORD, ensure_ascii=False) + "\n"
+EXTRACTED = f'<doc id="13" url="{URL}" title="玉山">\n{RECORD["text"]}\n</doc>\n'
+
+
+def page(
+    title="玉山", text="'''玉山'''（{{音|a}}）高3952公尺。\n\n在[[南投]]。", more="<ns>0</ns>"
+):
+    revisions = f"<revision><text>舊</text></revision><revision><text>{text}</text></revision>"
+    return f"<page><title>{title}</title>{more}<id>13</id>{revisions}</page>\n"
+
+
+def dump(*pages):
+    return (
+        '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">\n<siteinfo>'
+        f"<base>https://zh.wikipedia.org/wiki/W:H</base></siteinfo>\n{''.join(pages)}</mediawiki>"
+    )
+
+
+def read(tmp_path, data, notes=None):
+    path = tmp_path / "source"
+    path.write_bytes(data.encode() if isinstance(data, str) else data)
+    return list(read_wikipedia(path, ([] if notes is None else notes).append))
+
+
+def two_streams(data):
+    return bz2.compress(data[:40]) + bz2.compress(data[40:])
+
+
+@pytest.mark.parametrize("pack", [bytes, two_streams, gzip.compress, b"\xef\xbb\xbf".__add__])
+@pytest.mark.parametrize(
+    "text", [JSON_LINES, json.dumps([RECORD], indent=1), EXTRACTED, dump(page()), page()]
+)
+def test_every_format_gives_the_same_passages(tmp_path, text, pack):
+    assert read(tmp_path, pack(text.encode())) == [
+        [
+            Passage(Source.WIKIPEDIA, "13", "玉山高3952公尺。", 0, "玉山", url=URL),
+            Passage(Source.WIKIPEDIA, "13", "在南投。", 1, "玉山", url=URL),
+        ]
+    ]
+
+
+def test_what_is_not_an_article_is_counted(tmp_path):
+    notes = []
+    pages = [
+        page("新高山", "x", '<ns>0</ns><redirect title="玉山"/>'),
+        page("八通關山", "#重定向 [[玉山]]"),
+        page("Talk:玉山", "討論", "<ns>1</ns>"),
+        page("空", "{{小作品}}"),
+        page(),
+    ]
+    assert [each[0].title for each in read(tmp_path, dump(*pages), notes)] == ["玉山"]
+    assert notes == [
+        "left out redirects: 2",
+        "left out pages of other namespaces: 1",
+        "left out articles without text: 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("", "is empty"),
+        ("只是一些文字", "not a Wikipedia file"),
+        ("<html><body/></html>", "holds no article"),
+        (JSON_LINES + "{oops\n", "line 2: not valid JSON"),
+        (JSON_LINES + '\n{"id": 1, "text": ["a"]}', 'line 3: an article needs "text"'),
+        (JSON_LINES.encode("cp950"), "line 1: the bytes are not UTF-8"),
+        (EXTRACTED + EXTRACTED[:-7], "line 7: this <doc> is never closed"),
+        (EXTRACTED[:-7] + EXTRACTED, "line 1: this <doc> is never closed"),
+        (dump(page(), page())[:-40], r"line \d+: the XML is damaged or cut short"),
+        (bz2.compress(dump(page()).encode())[:-20], "damaged or cut short"),
+    ],
+)
+def test_bad_files_are_named(tmp_path, data, message):
+    with pytest.raises(InputError, match=f"source.*{message}"):
+        read(tmp_path, data)
+
+
+def test_a_dump_cannot_pull_in_other_files(tmp_path):
+    (tmp_path / "other").write_text("別的檔案", encoding="utf-8")
+    head = f'<!DOCTYPE m [<!ENTITY x SYSTEM "{(tmp_path / "other").as_uri()}">]>'
+    assert read(tmp_path, head + dump(page(text="正文&x;")))[0][0].text == "正文"
+
+
+def test_leftovers_of_templates_are_tidied():
+    text = "-{zh-cn:悉尼;zh-tw:雪梨}-（英語：）是港市（，意為「灣」），見main()與甲()。"
+    assert article_passages(Article("1", "", "", text))[0].text == (
+        "雪梨是港市（意為「灣」），見main()與甲。"
+    )
+
+
+def test_long_paragraphs_are_cut_without_loss():
+    generator = random.Random(2)
+    for _ in range(100):
+        lengths = generator.choices([3, 30, 90, 390, 900], [5, 9, 5, 1, 0.2], k=12)
+        text = "".join("山" * length + "。" for length in lengths)
+        pieces = [passage.text for passage in article_passages(Article("1", "", "", text))]
+        assert "".join(pieces) == text
+        assert max(map(len, pieces)) <= LONGEST_PASSAGE
+        assert 900 in lengths or all(piece.endswith("。") for piece in pieces)
+
+
+def test_names_of_files_in_folders():
+    names = ["wiki_00", "wiki_01.bz2", "a.JSONL", "zhwiki1.xml-p1p187712.bz2", "zhwiki.xml.bz2"]
+    assert all(is_wikipedia_file(Path(name)) for name in names)
+    assert not any(is_wikipedia_file(Path(name)) for name in ("README.md", "index.txt.bz2"))
+
+
+def test_an_address_escapes_only_what_would_break_it():
+    assert article_url("C# 是什麼?") == "https://zh.wikipedia.org/wiki/C%23_是什麼%3F"

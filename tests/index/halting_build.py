@@ -1,0 +1,38 @@
+"""Runs `textbook-qa index` and halts at a chosen point, so that a test can kill it there."""
+
+import os
+import resource
+import signal
+import sys
+import time
+
+from pipeline.cli import main
+from pipeline.index import build
+from pipeline.index.lucene.writer import LuceneWriter
+
+
+def halting(function, *, after=False):
+    def wrapper(*arguments):
+        if after:
+            function(*arguments)
+        print("halted", flush=True)
+        time.sleep(120)
+
+    return wrapper
+
+
+if __name__ == "__main__":
+    point, *argv = sys.argv[1:]
+    # A test run in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if point == "adding":
+        LuceneWriter.commit = halting(LuceneWriter.commit)
+    elif point == "committed":
+        LuceneWriter.commit = halting(LuceneWriter.commit, after=True)
+    elif point == "publishing":
+        os.replace = halting(os.replace)
+    elif point == "published":
+        build.write_manifest = halting(build.write_manifest, after=True)
+    elif point == "full disk":
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+    sys.exit(main(["index", *argv]))

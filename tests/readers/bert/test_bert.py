@@ -1,0 +1,78 @@
+"""The shipped reader, on both runtimes."""
+
+import json
+import shutil
+
+import pytest
+
+from pipeline.errors import InputError
+from pipeline.files import cache_folder
+from pipeline.models.loading import load_model
+from pipeline.readers.bert.folder import SHIPPED
+from pipeline.selection.decision import most_likely, sigmoid, softmax
+from tests.builders import RIVERS, prompt_of
+
+EVIDENCE = "濁水溪是臺灣最長的河川，高屏溪則是流域面積最大的河川。"
+PROMPTS = [
+    prompt_of("臺灣哪一條河川最長？", evidence=EVIDENCE),
+    prompt_of(
+        "水庫有什麼用處？", ["製造噪音", "引來地震", "供應飲水"], "水庫把雨存起來，給人們喝。"
+    ),
+    prompt_of("撿到別人的錢包該怎麼辦？", ["交給警察", "據為己有", "丟進水溝"], ""),
+]
+
+
+@pytest.fixture(scope="module")
+def full():
+    return load_model(runtime="torch").reader
+
+
+@pytest.fixture(scope="module")
+def fast():
+    return load_model(runtime="int8").reader
+
+
+def test_it_reads_where_word_overlap_cannot(fast):
+    assert [most_likely(one.choice) for one in fast.score(PROMPTS)] == [1, 2, 0]
+
+
+def test_the_papers_layout_reads_too():
+    prompts = [prompt_of(evidence=f"最長的河是{river}。") for river in RIVERS]
+    scores = load_model(layout="per-option").reader.score([*prompts, PROMPTS[2]])
+    assert [most_likely(one.choice) for one in scores] == [0, 1, 2, 0]
+
+
+def test_int8_stays_close_to_full_precision(full, fast):
+    for exact, quick in zip(full.score(PROMPTS), fast.score(PROMPTS), strict=True):
+        assert softmax(quick.choice) == pytest.approx(softmax(exact.choice), abs=0.1)
+        for rounded, logit in zip(quick.entailment, exact.entailment, strict=True):
+            assert sigmoid(rounded) == pytest.approx(sigmoid(logit), abs=0.2)
+
+
+def test_no_question_affects_another(full, fast):
+    assert fast.score(PROMPTS) == [fast.score([prompt])[0] for prompt in PROMPTS]
+    assert full.score(PROMPTS)[2].choice == pytest.approx(
+        full.score(PROMPTS[2:])[0].choice, abs=0.02
+    )
+
+
+def test_no_option_affects_another(full):
+    three, other_two = full.score([prompt_of(), prompt_of(options=["高屏溪", "淡水河"])])
+    assert other_two.entailment == pytest.approx(three.entailment[::-2], abs=0.02)
+
+
+def test_a_damaged_cache_is_built_again(fast):
+    for file in cache_folder("readers").glob("*.onnx"):
+        file.unlink()
+        file.write_bytes(b"half a model")
+    assert load_model(runtime="int8").reader.score(PROMPTS) == fast.score(PROMPTS)
+
+
+def test_a_damaged_or_newer_model_is_named_as_such(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    (folder / "adapter.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="damaged"):
+        load_model(model=str(folder))
+    (folder / "manifest.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(InputError, match="newer"):
+        load_model(model=str(folder))
