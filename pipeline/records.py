@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from string import ascii_uppercase
+
+from pipeline.text.folding import bare
+from pipeline.words import NOTHING, Words
 
 LETTERS = ascii_uppercase
 
@@ -13,6 +16,7 @@ class QuestionType(StrEnum):
     SINGLE = "single"
     MULTIPLE = "multiple"
     TRUE_FALSE = "true_false"
+    FILL_IN = "fill_in"
 
 
 class Source(StrEnum):
@@ -47,8 +51,26 @@ class Rule(StrEnum):
     COMBINATION = "combination"
     EACH_OPTION = "each_option"
     TRUE_FALSE = "true_false"
+    FILL_IN = "fill_in"
     LANGUAGE_MODEL = "language_model"
     ABSTAINED = "abstained"
+
+
+class Basis(StrEnum):
+    """What an answer rests on."""
+
+    TEXTBOOK = "textbook"
+    PASSAGE = "passage"
+    WIKIPEDIA = "wikipedia"
+    GENERAL_KNOWLEDGE = "general_knowledge"
+
+
+class Verdict(StrEnum):
+    """What the evidence says of a claim."""
+
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    NOT_STATED = "not_stated"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +85,16 @@ class Question:
     negated: bool | None = None
     """None leaves it to detection."""
     flags: tuple[Flag, ...] = ()
+    figures: tuple[bytes, ...] = field(default=(), repr=False)
+    """Pictures cut from the paper, as PNG files. They are shown, and never read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Key:
-    """The answers that score: "C", "AC" (letters in order), "T" or "F". None at all: voided."""
+    """The answers that score: "C", "AC" (letters in order), "T", "F" or a blank's text.
+
+    With none at all, the question is voided.
+    """
 
     accepted: tuple[str, ...]
 
@@ -82,11 +109,17 @@ class Item:
     evidence: tuple[str, ...] | None = None
     """Gold evidence. Empty: none exists. None: not annotated."""
     explanation: str = ""
+    own_fields: tuple[tuple[str, object], ...] = field(default=(), compare=False)
+    """The fields of a JSON record that are the user's own, which the output keeps."""
+    row: tuple[str, int] | None = field(default=None, compare=False)
+    """In a table, the sheet's name and the row (from 1) where the question starts."""
 
     def grade(self, answer: str | None) -> bool | None:
         """Whether the answer scores; None when the question has no key or was voided."""
         if self.key is None or not self.key.accepted:
             return None
+        if self.question.type is QuestionType.FILL_IN and answer is not None:
+            return bare(answer) in map(bare, self.key.accepted)
         return answer in self.key.accepted
 
 
@@ -126,7 +159,21 @@ class Citation:
     relevance: float = 1.0
     """The chance that the passage is evidence for the question."""
     support: str = ""
-    """The sentence of `text` that best supports the answer; set on one citation at most."""
+    """The sentence of `text` that decides the answer; set on one citation at most."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgment:
+    """What the evidence says of one option, taken with its stem, or of a statement."""
+
+    verdict: Verdict
+    supported: float = 0.0
+    contradicted: float = 0.0
+    """The chances of those two verdicts; what is left is the chance of "not stated"."""
+    support: str = ""
+    """The sentence that supports or contradicts it."""
+    passage: Passage | None = None
+    """Where that sentence stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,5 +188,8 @@ class Answer:
     evidence: tuple[Citation, ...] = ()
     flags: tuple[Flag, ...] = ()
     negated: bool = False
-    reason: str = ""
+    reason: Words = NOTHING
     clue: str = ""
+    basis: Basis = Basis.GENERAL_KNOWLEDGE
+    judgments: tuple[Judgment, ...] = ()
+    """One for each option, or one for a statement or a blank."""

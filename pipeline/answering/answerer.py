@@ -12,11 +12,11 @@ from itertools import islice
 from pipeline.evidence.excerpts import DEFAULT_BUDGET, excerpt
 from pipeline.evidence.sources import EvidenceSource
 from pipeline.planning.plan import Form, Plan, Switches, make_plan
-from pipeline.readers.base import Prompt, Reader, Result, Scores, Unread, Verdict
+from pipeline.readers.base import Prompt, Reader, Reply, Result, Scores, Unread
 from pipeline.records import Answer, Citation, Flag, Hit, Item, Question, Rule, Source
 from pipeline.selection.blend import select_blended
 from pipeline.selection.calibration import Calibration
-from pipeline.selection.decision import Method, from_verdict
+from pipeline.selection.decision import Method, from_reply
 from pipeline.selection.paper import select_as_in_paper
 from pipeline.text.folding import sentences
 from pipeline.text.overlap import Inquiry, terms_of
@@ -85,8 +85,8 @@ class Answerer:
                 question_id, None, (), 0.0, Rule.ABSTAINED, (), flags, plan.negated, scores.reason
             )
         method = method or self.settings.method
-        if isinstance(scores, Verdict):
-            decision = from_verdict(plan, scores)
+        if isinstance(scores, Reply):
+            decision = from_reply(plan, scores)
         elif method is Method.DEFAULT:
             decision = select_blended(self.calibration, prompt, scores)
         else:

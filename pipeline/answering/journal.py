@@ -12,7 +12,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TextIO
 
-from pipeline.readers.base import Prompt, Reader, Result, Scores, Unread, Verdict
+from pipeline.readers.base import Prompt, Reader, Reply, Result, Scores, Unread
 
 _log = logging.getLogger(__name__)
 
@@ -85,6 +85,6 @@ def _entries(path: Path) -> Iterator[tuple[str, Result]]:
         except (ValueError, TypeError):
             continue  # cut short by a kill: that question is simply read again
         if "answer" in kept:
-            yield key, Verdict(**kept)
+            yield key, Reply(**kept)
         else:
             yield key, Scores(tuple(kept["choice"]), tuple(kept["entailment"]), kept["clue"])

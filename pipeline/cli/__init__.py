@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from pipeline import __version__
+from pipeline.cli.wording import worded
 from pipeline.errors import InputError, TextbookQAError
 
 COMMANDS = {
@@ -41,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments.run(arguments)
         sys.stdout.flush()
     except TextbookQAError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {worded(error.words)}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except BrokenPipeError:
         # The reader of our output, such as `head`, has had enough; Python would complain at exit.

@@ -8,10 +8,10 @@ from enum import StrEnum
 
 from pipeline.evaluation.settings import Case, Evidence
 from pipeline.evaluation.trials import Trial
-from pipeline.evidence.gold import bare, holds_gold
+from pipeline.evidence.gold import holds_gold
 from pipeline.records import Source
 from pipeline.selection.decision import Method
-from pipeline.text.folding import sentences
+from pipeline.text.folding import bare, sentences
 
 
 class Cause(StrEnum):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pipeline.evidence.gold import bare, holds_gold
+from pipeline.evidence.gold import holds_gold
 from pipeline.records import Item, Passage, Source
-from pipeline.text.folding import sentences
+from pipeline.text.folding import bare, sentences
 
 if TYPE_CHECKING:
     from pipeline.index.opened import Index

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pipeline.text.folding import fold
+from pipeline.text.folding import bare
 
 # Annotators mark sentences or run paragraphs together, so either text may hold the other. A few
 # characters, such as a heading, are inside too many texts to count.
 _SHORTEST_MATCH = 6
-
-
-def bare(text: str) -> str:
-    """Folded, without spaces or punctuation."""
-    return "".join(filter(str.isalnum, fold(text)))
 
 
 def holds_gold(text: str, evidence: Iterable[str]) -> bool:

@@ -36,7 +36,7 @@ class Scores:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Reply:
     """A language model's reply: the answer itself, where other readers give scores."""
 
     answer: str
@@ -51,7 +51,7 @@ class Unread:
     flag: Flag = Flag.READER_FAILED
 
 
-Result = Scores | Verdict | Unread
+Result = Scores | Reply | Unread
 
 
 class Reader(Protocol):

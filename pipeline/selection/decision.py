@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from pipeline.planning.catch_all import Role
 from pipeline.planning.plan import Form, Plan
-from pipeline.readers.base import Verdict
+from pipeline.readers.base import Reply
 from pipeline.records import LETTERS, Rule
 
 UNSURE_BELOW = 0.7
@@ -57,9 +57,9 @@ def choose(place: int, chances: Sequence[float], role: Role, negated: bool) -> D
     return Decision(LETTERS[place], tuple(chances), chances[place], rule)
 
 
-def from_verdict(plan: Plan, verdict: Verdict) -> Decision:
-    chosen = tuple(float(letter in verdict.answer) for letter in plan.letters)
-    return Decision(verdict.answer, chosen, verdict.confidence, Rule.LANGUAGE_MODEL)
+def from_reply(plan: Plan, reply: Reply) -> Decision:
+    chosen = tuple(float(letter in reply.answer) for letter in plan.letters)
+    return Decision(reply.answer, chosen, reply.confidence, Rule.LANGUAGE_MODEL)
 
 
 def from_judgments(plan: Plan, holds: Sequence[float], negated: bool) -> Decision:

@@ -46,6 +46,11 @@ def fold(text: str) -> str:
     return text
 
 
+def bare(text: str) -> str:
+    """Folded, without spaces or punctuation."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
 def sentences(text: str) -> list[str]:
     """Cut after each sentence; the pieces join back into the text."""
     return _SENTENCE.findall(text)

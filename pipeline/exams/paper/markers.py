@@ -10,7 +10,10 @@ from pipeline.documents.lines import HIDDEN, PICTURE
 from pipeline.exams.keys import notation
 
 _PAD = "[ \\t\\u3000_＿]{0,12}"
-_SLOT_KEY = f"(?:{notation.VOID}|{notation.TRUTH}|(?:{notation.LETTER}[、, ]?){{1,8}}|[①-⑩]{{1,5}}|[1-9１-９])"
+_SLOT_KEY = (
+    f"(?:{notation.VOID}|{notation.TRUTH}|(?:{notation.LETTER}[、, ]?){{1,8}}"
+    f"|[①-⑩]{{1,5}}|[1-9１-９])"
+)
 SLOT = (
     f"(?:[(（\\[【]{_PAD}(?:{_SLOT_KEY}{_PAD})?[)）\\]】]"
     f"|[_＿]{{2,12}}(?:{_SLOT_KEY}[_＿]{{1,12}})?)"

@@ -8,7 +8,7 @@ import unicodedata
 from typing import Any
 
 from pipeline.planning.plan import Form, Plan
-from pipeline.readers.base import Prompt, Verdict
+from pipeline.readers.base import Prompt, Reply
 from pipeline.records import LETTERS
 
 _INSTRUCTIONS = (
@@ -55,7 +55,7 @@ def reply_format(plan: Plan) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
 
 
-def understand(plan: Plan, reply: str) -> Verdict | None:
+def understand(plan: Plan, reply: str) -> Reply | None:
     """None unless the reply names an answer and nothing else: a letter in prose is no answer."""
     reply = unicodedata.normalize("NFKC", _THINKING.sub("", reply)).strip()
     try:
@@ -71,4 +71,4 @@ def understand(plan: Plan, reply: str) -> Verdict | None:
     if not 0 < len(chosen) <= most or not set(chosen) <= set(plan.letters):
         return None
     confidence = float(stated) if isinstance(stated, int | float) and 0 <= stated <= 1 else 0.0
-    return Verdict("".join(sorted(set(chosen))), confidence)
+    return Reply("".join(sorted(set(chosen))), confidence)

@@ -11,7 +11,7 @@ from typing import Any
 import httpx
 
 from pipeline.errors import InputError
-from pipeline.readers.base import Prompt, Unread, Verdict
+from pipeline.readers.base import Prompt, Reply, Unread
 from pipeline.readers.llm.dialogue import messages, reply_format, understand
 
 # Not OPENAI_API_KEY: that one should not be sent to whichever endpoint is named.
@@ -49,13 +49,13 @@ class LanguageModelReader:
     def room(self, stem: str, candidates: Sequence[str]) -> int:
         return sys.maxsize
 
-    def score(self, prompts: Sequence[Prompt]) -> list[Verdict | Unread]:
+    def score(self, prompts: Sequence[Prompt]) -> list[Reply | Unread]:
         # A proxy would take a local model's questions off the machine.
         trust_env = self._url.host not in _LOOPBACK
         with httpx.Client(headers=self._headers, timeout=self._timeout, trust_env=trust_env) as web:
             return [self._consult(web, prompt) for prompt in prompts]
 
-    def _consult(self, web: httpx.Client, prompt: Prompt) -> Verdict | Unread:
+    def _consult(self, web: httpx.Client, prompt: Prompt) -> Reply | Unread:
         if self._failures_in_a_row >= _FAILURES_BEFORE_GIVING_UP:
             return Unread("Not sent: the language model had failed on several questions in a row.")
         for attempt in range(_ATTEMPTS):
@@ -71,7 +71,7 @@ class LanguageModelReader:
         self._failures_in_a_row = 0 if last.replied else self._failures_in_a_row + 1
         return Unread(f"The language model failed {_ATTEMPTS} times; the last time, {last.reason}.")
 
-    def _ask(self, web: httpx.Client, prompt: Prompt, attempt: int) -> Verdict:
+    def _ask(self, web: httpx.Client, prompt: Prompt, attempt: int) -> Reply:
         # At temperature 0 an unusable reply would only come again.
         request: dict[str, Any] = {
             "model": self._model,

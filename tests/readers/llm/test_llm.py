@@ -6,7 +6,7 @@ import pytest
 
 from pipeline.cli import main
 from pipeline.errors import InputError
-from pipeline.readers.base import Unread, Verdict
+from pipeline.readers.base import Reply, Unread
 from pipeline.readers.llm import reader as llm
 from pipeline.readers.llm.dialogue import understand
 from pipeline.records import QuestionType
@@ -57,10 +57,10 @@ def consult(server, *script, prompts=1, timeout=5):
 @pytest.mark.parametrize(
     ("reply", "expected"),
     [
-        (GOOD, Verdict("B", 0.9)),
-        (f"<think>A or {{C}}?</think>```json\n{GOOD}\n```", Verdict("B", 0.9)),
-        ("答案：（Ｃ）", Verdict("C", 0.0)),
-        ("A", Verdict("A", 0.0)),
+        (GOOD, Reply("B", 0.9)),
+        (f"<think>A or {{C}}?</think>```json\n{GOOD}\n```", Reply("B", 0.9)),
+        ("答案：（Ｃ）", Reply("C", 0.0)),
+        ("A", Reply("A", 0.0)),
         ("A river is long, so I cannot say", None),
         ('{"answer": "D"}', None),
         ('{"answer": "AB"}', None),
@@ -78,7 +78,7 @@ def test_replies_to_the_other_question_types():
 
 
 def test_rate_limits_and_unusable_replies_are_retried_within_bounds(server):
-    assert consult(server, 429, "no idea", GOOD) == [Verdict("B", 0.9)]
+    assert consult(server, 429, "no idea", GOOD) == [Reply("B", 0.9)]
     assert server.pauses == [30]
     assert "濁水溪是最長的河。" in server.requests[0]["messages"][1]["content"]
 
@@ -94,7 +94,7 @@ def test_a_dead_endpoint_is_not_asked_for_ever(server):
 
 
 def test_a_server_without_structured_output_is_asked_plainly(server):
-    assert consult(server, 400, "B", prompts=2) == [Verdict("B", 0.0)] * 2
+    assert consult(server, 400, "B", prompts=2) == [Reply("B", 0.0)] * 2
     assert ["response_format" in request for request in server.requests] == [True, False, False]
 
 
