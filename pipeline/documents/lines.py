@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from pipeline.text.folding import HAN, mend
+from pipeline.words import NOTHING, Words
 
 PICTURE = "\ufffc"
 """Stands where a document has a picture."""
@@ -27,6 +28,7 @@ _ZHUYIN = re.compile(f"(?<=[{HAN}]) ?(?:{_SYLLABLE}(?![ㄅ-ㄩ])|[(（]{_SYLLABL
 _ITEM = "[甲乙丙丁戊己庚辛][、.．:：]|[(（][甲乙丙丁戊己庚辛][)）]|[①-⑳]"
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{WIDE}]) (?=[{WIDE}])(?!{_ITEM}|）)")
 _WRAP = re.compile(f"(?<=[{WIDE}])\n(?!{_ITEM})|\n(?=[{WIDE}])(?!{_ITEM})")
+_SENTENCE_END = re.compile(r"(?:^|[。！？!?.][」』”）)]?)$")
 _SPACES = re.compile(r"[ \t\n]+")
 
 
@@ -35,19 +37,61 @@ class Line:
     """A printed line or a paragraph. A table's row is one line, with tabs between its cells."""
 
     text: str
-    place: str = ""
+    place: Words = NOTHING
     page: int | None = None
     heading: int = 0
     """1 for the highest level, and 0 for body text."""
     words: tuple[tuple[float, str], ...] = ()
-    """In a PDF, each word with its distance from the left edge, for reading grids."""
+    """On a page, each word or cell with its centre's distance from the left, for reading grids."""
+    asides: tuple[Aside, ...] = ()
+    """What stands beside this line, or between it and the next."""
+    index: int = 0
+    """Its position in a paper that has asides, by which they find their question."""
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """A table, a box or a picture, which is no part of the running text."""
+
+    lines: tuple[Line, ...] = ()
+    caption: str = ""
+    picture: bytes = field(default=b"", repr=False)
+    """A PNG file."""
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
     lines: tuple[Line, ...]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Words, ...] = ()
     unreadable_pages: tuple[int, ...] = ()
+    """Pages that are pictures in which no text was found."""
+
+
+def line_place(number: int) -> Words:
+    return Words(f"line {number}", f"第 {number} 行")
+
+
+def page_place(number: int) -> Words:
+    return Words(f"page {number}", f"第 {number} 頁")
+
+
+def unfolded(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with the text of each table and box put where no sentence is under way."""
+    waiting: list[Line] = []
+    for line in lines:
+        if line.heading:
+            yield from waiting
+            waiting = []
+        yield replace(line, asides=()) if line.asides else line
+        for aside in line.asides:
+            if aside.lines:
+                caption = [Line(aside.caption, line.place, line.page)] if aside.caption else []
+                gap = Line("", line.place, line.page)
+                waiting += (gap, *caption, *unfolded(aside.lines), gap)
+        if waiting and (line.heading or _SENTENCE_END.search(line.text)):
+            yield from waiting
+            waiting = []
+    yield from waiting
 
 
 def plain_lines(text: str) -> tuple[Line, ...]:
@@ -57,7 +101,7 @@ def plain_lines(text: str) -> tuple[Line, ...]:
     for number, line in enumerate(text.split("\n"), 1):
         for turned, part in enumerate(line.split("\f")):
             page = page + 1 if page and turned else page
-            lines.append(Line(part, f"line {number}", page))
+            lines.append(Line(part, line_place(number), page))
     return tuple(lines)
 
 
