@@ -1,4 +1,4 @@
-"""The zip archives of XML that docx, xlsx and EPUB files are."""
+"""The zip archives of XML that Office, OpenDocument and EPUB files are."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from pathlib import Path
 from lxml import etree
 
 from pipeline.documents.limits import check_unpacked
+from pipeline.documents.places import at
 from pipeline.errors import InputError
+from pipeline.words import Words
 
 
 @contextmanager
@@ -22,21 +24,35 @@ def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
             members = archive.infolist()
             check_unpacked(path, sum(member.file_size for member in members))
             if any(member.flag_bits & 1 for member in members):
-                raise InputError(f"{path} is encrypted; save a copy without the password.")
+                raise encrypted_file(path)
             yield archive
     except (
         zipfile.BadZipFile,
         zlib.error,
         EOFError,
-        KeyError,
+        LookupError,
         NotImplementedError,
         SyntaxError,
         TypeError,
         ValueError,
     ) as error:
-        raise InputError(f"{path} is damaged ({error}); open it and save it again.") from None
+        raise damaged_file(path, error) from None
 
 
 def read_xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
+    return parse_xml(archive.read(name))
+
+
+def parse_xml(data: bytes) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
-    return etree.fromstring(archive.read(name), parser)
+    return etree.fromstring(data, parser)
+
+
+def damaged_file(path: Path, cause: object) -> InputError:
+    what = Words(f"The file is damaged ({cause}).", f"檔案已損毀（{cause}）。")
+    return InputError(what, at(path), Words("Open it and save it again.", "請開啟後重新存檔。"))
+
+
+def encrypted_file(path: Path) -> InputError:
+    remedy = Words("Save a copy without the password.", "請另存一份沒有密碼的檔案。")
+    return InputError(Words("The file is encrypted.", "檔案已加密。"), at(path), remedy)

@@ -2,99 +2,75 @@
 
 from __future__ import annotations
 
-import codecs
-import re
-from contextlib import suppress
-from functools import cache
+from math import inf
 from pathlib import Path
 
-from pipeline.documents.limits import check_file
+from charset_normalizer import from_bytes
+
+from pipeline.documents.limits import check_file, empty_file
+from pipeline.documents.lines import line_place
+from pipeline.documents.places import at
 from pipeline.errors import InputError
+from pipeline.words import Words
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp950", "big5hkscs", "gb18030"]
+_UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
+# The two editions of Big5 agree on Chinese characters, so nothing tells them apart, yet each has
+# kana or look-alikes where the other has these symbols, which an exam's structure rests on.
+_BIG5_SYMBOLS = {
+    codec: {ord(symbol.encode(other).decode(codec)): symbol for symbol in symbols}
+    for codec, other, symbols in (
+        ("cp950", "big5hkscs", "①②③④⑤⑥⑦⑧⑨⑩"),
+        ("big5hkscs", "cp950", "①②③④⑤⑥⑦⑧⑨⑩⑴⑵⑶⑷～‧﹑"),
+    )
+}
+_NAME_IT = Words(
+    "Name its encoding, or save it as UTF-8.", "請指定編碼，或另存為 UTF-8。", ("encoding",)
 )
-_UNMARKED = ("cp950", "big5hkscs", "gb18030", "utf-16-le", "utf-16-be")
-_SAMPLE = 20_000
-_LEAST_COMMON_SHARE = 0.7
-_FREQUENT = frozenset("，。、？：（）的是一在有不了人中下列何者大國国臺台地為为年山水答案題题")
-_WIDE = re.compile(r"[^\t\n\r -~]")
 
 
-def read_text(path: Path, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
+def read_text(path: Path, encoding: str | None = None) -> tuple[str, tuple[Words, ...]]:
     """The file's text with line feeds for line ends, and a note if the encoding was a guess."""
     check_file(path)
     return decode(path.read_bytes(), str(path), encoding)
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
-    notes: tuple[str, ...] = ()
-    encoding = encoding or next((codec for mark, codec in _MARKS if data.startswith(mark)), None)
-    if encoding is None and not _is_utf8(data):
-        encoding = _guess(data, name)
-        notes = (f"read as {encoding}, a guess; --encoding overrides it",)
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, tuple[Words, ...]]:
+    codec = encoding or _detected(data, name)
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(codec)
     except LookupError:
         raise InputError(
-            f"{name}: {encoding!r} is not a text encoding; try utf-8, cp950 or gb18030."
+            Words(f"{codec!r} is not a text encoding.", f"「{codec}」不是文字編碼。"),
+            at(name),
+            Words(
+                "Try utf-8, cp950 or gb18030.", "請改用 utf-8、cp950 或 gb18030。", ("encoding",)
+            ),
         ) from None
     except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(
-            f"{name}, line {line}: the bytes are not {encoding or 'utf-8'}; "
-            "give the right --encoding or save the file as UTF-8."
-        ) from None
-    text = text.replace("\ufeff", "").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        line = line_place(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
+        what = Words(f"The bytes are not {codec}.", f"內容不是 {codec} 編碼。")
+        raise InputError(what, at(name, line), _NAME_IT) from None
+    text = text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
     if not text.strip():
-        raise InputError(f"{name} is empty; check that it was saved.")
-    return text, notes
+        raise empty_file(name)
+    if not encoding and codec in _BIG5_SYMBOLS:
+        text = text.translate(_BIG5_SYMBOLS[codec])
+    guess = Words(f"read as {codec}, a guess", f"推測編碼為 {codec}", ("encoding",))
+    notes = () if encoding or codec.startswith("utf") else (guess,)
+    return text.replace("\r\n", "\n").replace("\r", "\n"), notes
 
 
-def _is_utf8(data: bytes) -> bool:
-    """Also true of UTF-8 with a few damaged bytes, which another encoding would read as noise."""
-    if data.rstrip(b"\0").count(0) > 1 + len(data) // 200:
-        return False
-    text = data.decode(errors="replace")
-    damaged = text.count("\ufffd") - data.count("\ufffd".encode())
-    return not damaged or damaged * 10 < len(_WIDE.findall(text))
-
-
-def _guess(data: bytes, name: str) -> str:
-    # Big5 bytes are often valid GB18030 and the reverse, so only the text can tell them apart.
-    scores = {}
-    for encoding in _UNMARKED:
-        with suppress(UnicodeError):
-            scores[encoding] = _plausibility(data.decode(encoding))
-    best = max(scores, key=scores.__getitem__, default=None)
-    if best is None or scores[best] < _LEAST_COMMON_SHARE:
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16, CP950, Big5-HKSCS or GB18030; "
-            "give --encoding or save it as UTF-8."
+def _detected(data: bytes, name: str) -> str:
+    # Any even run of bytes passes for UTF-16, but the digits of an exam leave zeros in it.
+    candidates = _ENCODINGS + _UNMARKED_UTF_16 * (0 in data)
+    # Blanks and lists of ○ and ╳ count as noise there, so no amount of it rules a reading out.
+    matches = from_bytes(data, cp_isolation=candidates, threshold=inf, preemptive_behaviour=False)
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    if best is None:
+        what = Words(
+            "It is not text in UTF-8, UTF-16, CP950, Big5-HKSCS or GB18030, or it is damaged.",
+            "這不是 UTF-8、UTF-16、CP950、Big5-HKSCS 或 GB18030 編碼的文字，或是檔案已損毀。",
         )
-    return best
-
-
-def _plausibility(text: str) -> float:
-    """The share of everyday characters among those beyond ASCII; the commonest count double."""
-    wide = _WIDE.findall(text[: _SAMPLE * 50])[:_SAMPLE]
-    if not wide:
-        return 1.0
-    return sum(_is_everyday(each) + (each in _FREQUENT) for each in wide) / len(wide)
-
-
-@cache
-def _is_everyday(character: str) -> bool:
-    """Punctuation, or a character in the first, commonly used level of Big5 or GB2312."""
-    return (
-        character in "　「」『』《》“”‘’…—○×╳"
-        or "！" <= character <= "～"
-        or "①" <= character <= "⒛"
-        or character in _FREQUENT
-        or b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e"
-        or b"\xb0\xa1" <= character.encode("gb2312", "ignore") <= b"\xd7\xf9"
-    )
+        raise InputError(what, at(name), _NAME_IT)
+    return min(best.could_be_from_charset, key=candidates.index)

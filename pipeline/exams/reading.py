@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from pipeline.documents.json_records import CORRECT_IT
+from pipeline.documents.places import at, shown_as
 from pipeline.errors import InputError
-from pipeline.exams.exam import Exam, Problem, ProblemKind
+from pipeline.exams.banks.json_files import own_drafts
+from pipeline.exams.exam import Exam, Problem, ProblemKind, labelled
 from pipeline.exams.items import finish, first_index_of
 from pipeline.exams.keys.lists import Entry
 from pipeline.exams.keys.matching import apply_keys
-from pipeline.exams.sources import read_content
+from pipeline.exams.paper.reading import Paper
+from pipeline.exams.sources import Content, read_content
 from pipeline.records import Item
+from pipeline.words import Words, joined, verbatim
 
 
 def read_exam(
@@ -22,45 +27,74 @@ def read_exam(
     encoding: str | None = None,
     first_index: int | None = None,
     strict: bool = False,
+    name: str = "",
+    key_name: str = "",
 ) -> Exam:
     """Read an exam in any supported form.
 
     A bad question becomes one of the exam's problems. It raises InputError instead if `strict`
     is set or the file is in this project's own format, as does a file with no readable question.
+    Messages call the two files `name` and `key_name`, where those are given.
     """
-    content = read_content(path, encoding)
-    paper = content.paper
-    drafts, problems = paper.drafts, list(paper.problems)
-    for entries in (content.entries, _read_key(key, encoding) if key else ()):
-        if entries and drafts:
-            drafts, unmatched = apply_keys(drafts, entries, paper.titles)
-            problems += unmatched
-    if first_index is None:
-        first_index = first_index_of(path, drafts)
-    else:
-        drafts = [replace(draft, first_index=first_index) for draft in drafts]
-    items: list[Item] = []
-    faults: list[Problem] = []
-    for draft in drafts:
-        item, problem = finish(draft, first_index)
-        if item and content.own_format and item.question.type != draft.kind.name.lower():
-            reason = f'the answer {draft.key} needs "type": "{item.question.type}"'
-            problem = Problem(ProblemKind.KEY, draft.place, reason)
-        if problem and content.own_format:
-            raise InputError(f"{path}, {problem.place}: {problem.reason}; mend or remove the line.")
-        items += filter(None, [item])
-        faults += filter(None, [problem])
-    problems = [*faults, *problems]
-    if not items:
-        raise InputError(f"{path}: {_why_empty(problems, bool(content.entries))}")
-    exam = Exam(path, tuple(items), tuple(problems), tuple(paper.notes))
-    if strict and problems:
-        raise InputError(f"{exam.summary()}\nMend these, or leave out --strict to go on without.")
+    with shown_as(path, name):
+        content = read_content(path, encoding)
+    _apply(content.entries, content.paper)
+    if key:
+        with shown_as(key, key_name):
+            entries, notes = _read_key(key, key_name or key.name, encoding)
+        _apply(entries, content.paper)
+        content.paper.notes += notes
+    exam = _finished(Path(name or path), content, first_index)
+    if strict and exam.problems:
+        remedy = Words(
+            "\nCorrect these, or turn strict reading off to go on without them.",
+            "\n請修正這些問題，或關閉嚴格模式以略過它們。",
+            ("strict",),
+        )
+        raise InputError(exam.summary(), remedy=remedy)
     return exam
 
 
-def _read_key(path: Path, encoding: str | None) -> Sequence[Entry]:
-    """A list of keys, or a teacher's copy of the paper."""
+def read_questions(records: Sequence[Mapping[str, object]], name: str) -> Exam:
+    """Read records in this project's own format; a bad one is an error that gives its position."""
+    placed = [(Words(f"question {n}", f"第 {n} 題"), each) for n, each in enumerate(records, 1)]
+    return _finished(name, Content(Paper(own_drafts(name, placed)), own_format=True), None)
+
+
+def _apply(entries: Sequence[Entry], paper: Paper) -> None:
+    if entries and paper.drafts:
+        paper.drafts, unmatched = apply_keys(paper.drafts, entries, paper.titles)
+        paper.problems += unmatched
+
+
+def _finished(name: Path | str, content: Content, first_index: int | None) -> Exam:
+    drafts = content.paper.drafts
+    if first_index is None:
+        first_index = first_index_of(Path(name), drafts)
+    else:
+        drafts = [replace(draft, first_index=first_index) for draft in drafts]
+    items: list[Item] = []
+    problems: list[Problem] = []
+    for draft in drafts:
+        item, problem = finish(draft, first_index)
+        if item and content.own_format and item.question.type != draft.kind.name.lower():
+            needed = f'"type": "{item.question.type}"'
+            reason = Words(
+                f"the answer {draft.key} needs {needed}", f"答案 {draft.key} 需要 {needed}"
+            )
+            problem = Problem(ProblemKind.KEY, draft.place, reason)
+        if problem and content.own_format:
+            raise InputError(_sentence(problem.reason), at(name, problem.place), CORRECT_IT)
+        items += filter(None, [item])
+        problems += filter(None, [problem])
+    problems += content.paper.problems
+    if not items:
+        raise _no_questions(name, problems, content)
+    return Exam(Path(name), tuple(items), tuple(problems), tuple(content.paper.notes))
+
+
+def _read_key(path: Path, name: str, encoding: str | None) -> tuple[list[Entry], list[Words]]:
+    """The entries of a list of keys, or of a teacher's copy of the paper, and the file's notes."""
     content = read_content(path, encoding, only_keys=True)
     entries = content.entries or [
         Entry(
@@ -74,20 +108,47 @@ def _read_key(path: Path, encoding: str | None) -> Sequence[Entry]:
         if draft.key
     ]
     if not entries:
-        raise InputError(f'{path}: no keys were found; list them as "1.C 2.A 3.D" or "1-3 CAD".')
-    return [replace(entry, place=f"{path.name}, {entry.place}") for entry in entries]
-
-
-def _why_empty(problems: Sequence[Problem], has_keys: bool) -> str:
-    if has_keys and not problems:
-        return "it holds keys and no questions; give it with --key, beside the paper."
-    if not problems:
-        return (
-            "no questions were found. A paper needs numbered questions with options such as "
-            '(A) or ①; a table needs a column headed "Question" or 題目.'
+        raise InputError(
+            _sentence(Words("No keys were found", "找不到答案"), content.paper.notes),
+            at(path),
+            Words('List them as "1.C 2.A" or "1-3 CAD".', "請寫成「1.C 2.A」或「1-3 CAD」。"),
         )
-    unsupported = sum(problem.kind is ProblemKind.UNSUPPORTED for problem in problems)
     return (
-        f"no question could be read ({unsupported} unsupported, {len(problems) - unsupported} "
-        f"other problems). The first is at {problems[0].place}: {problems[0].reason}."
+        [replace(entry, place=at(name, entry.place)) for entry in entries],
+        [labelled(verbatim(name), note) for note in content.paper.notes],
     )
+
+
+def _no_questions(name: Path | str, problems: Sequence[Problem], content: Content) -> InputError:
+    if problems:
+        unsupported = sum(problem.kind is ProblemKind.UNSUPPORTED for problem in problems)
+        others = len(problems) - unsupported
+        totals = Words(
+            f"No question could be read ({unsupported} unsupported, {others} other problems). "
+            "The first",
+            f"沒有任何一題能讀取（{unsupported} 題題型不支援，另有 {others} 個問題）。第一個問題",
+        )
+        first = labelled(totals, problems[0].place, problems[0].reason)
+        return InputError(_sentence(first, content.paper.notes), at(name))
+    if content.entries:
+        return InputError(
+            Words("It holds keys and no questions.", "檔案裡只有答案，沒有題目。"),
+            at(name),
+            Words(
+                "Give it as the key of its paper.", "請把它當作答案檔，連同試卷一起提供。", ("key",)
+            ),
+        )
+    return InputError(
+        _sentence(Words("No questions were found", "找不到題目"), content.paper.notes),
+        at(name),
+        Words(
+            "A paper needs numbered questions with options such as (A) or ①; "
+            'a table needs a column headed "Question" or 題目.',
+            "試卷的題目要有題號，以及 (A) 或 ① 之類的選項；表格要有標題為「題目」的欄位。",
+        ),
+    )
+
+
+def _sentence(clause: Words, notes: Sequence[Words] = ()) -> Words:
+    """What was guessed or left out is often the cause, so the first notes come along."""
+    return joined([joined([clause, *notes[:3]], "; ", "；"), Words(".", "。")], "", "")

@@ -27,6 +27,7 @@ from pipeline.exams.banks.rows import read_table, tidied
 from pipeline.exams.draft import Draft
 from pipeline.exams.exam import Problem, ProblemKind
 from pipeline.exams.keys.lists import Entry, split_keys
+from pipeline.exams.paper.asides import running_text
 from pipeline.exams.paper.cleaning import clean
 from pipeline.exams.paper.numbering import check_numbering, with_ids
 from pipeline.exams.paper.reading import Paper, read_paper
@@ -68,6 +69,7 @@ def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -
 
 
 def _from_lines(path: Path, lines: Sequence[Line], only_keys: bool) -> Content:
+    lines = running_text(lines)
     if path.suffix.lower() == ".gift" or is_gift(lines):
         return Content(_identified(read_gift(lines)))
     if sum("\t" in line.text for line in lines) * 2 > sum(bool(line.text) for line in lines):

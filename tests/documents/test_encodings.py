@@ -25,10 +25,22 @@ def test_a_guess_is_reported_and_can_be_overridden():
     data = TRADITIONAL.encode("cp950")
     assert "cp950" in decode(data, "a.txt")[1][0]
     assert decode(data, "a.txt", "big5") == (TRADITIONAL, ())
-    with pytest.raises(InputError, match="line 1: the bytes are not utf-8"):
+    with pytest.raises(InputError, match="line 1: The bytes are not utf-8"):
         decode(data, "a.txt", "utf-8")
     with pytest.raises(InputError, match="not a text encoding"):
         decode(data, "a.txt", "klingon")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp950", "gb18030"])
+def test_blanks_and_symbols_are_no_sign_of_a_wrong_encoding(encoding):
+    text = "班級：＿＿＿＿＿＿　姓名：＿＿＿＿＿＿\n回答第1～2題\n（○）1.歐元的符號是€。\n（×）2.＿＿＿"
+    assert decode(text.encode(encoding), "a.txt")[0] == text
+
+
+@pytest.mark.parametrize("encoding", ["cp950", "big5hkscs"])
+def test_both_editions_of_big5_keep_their_circled_digits(encoding):
+    text = "1.臺灣最長的河是？①淡水河②濁水溪③高屏溪④曾文溪"
+    assert decode(text.encode(encoding), "a.txt")[0] == text
 
 
 def test_look_alikes_are_mended_and_variants_are_kept():

@@ -7,11 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pipeline.documents.places import at
 from pipeline.errors import InputError
 from pipeline.exams.banks.fields import draft_from, field_name, named_fields
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.keys.lists import Entry
 from pipeline.records import LETTERS
+from pipeline.words import Words
 
 _DEEPEST_NESTING = 4
 
@@ -26,17 +28,19 @@ def is_own_format(records: Sequence[tuple[str, Any]]) -> bool:
     )
 
 
-def own_drafts(path: Path, records: Sequence[tuple[str, Any]]) -> list[Draft]:
+def own_drafts(file: Path | str, records: Sequence[tuple[Words, Any]]) -> list[Draft]:
     drafts = []
-    seen: dict[str, str] = {}
+    seen: dict[str, Words] = {}
     for number, (place, record) in enumerate(records, 1):
         draft = _in_own_format(draft_from(record, place), record)
         name = draft.id or str(number)
         if seen.setdefault(name, place) is not place and not draft.fault:
-            raise InputError(
-                f'{path}, {place}: the id "{name}" is already used on {seen[name]}; '
-                "give each question its own."
+            what = Words(
+                f'The id "{name}" is already used on {seen[name]}.',
+                f"編號「{name}」與{seen[name].chinese}重複。",
             )
+            remedy = Words("Give each question its own.", "請給每一題不同的編號。")
+            raise InputError(what, at(file, place), remedy)
         drafts.append(replace(draft, id=name, number=number_in(name)))
     return drafts
 
