@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from pipeline import exams
-from pipeline.answering.answerer import Answerer, Settings, reviewed
+from pipeline import exams, records
+from pipeline.configuration import Configuration
+from pipeline.engine import Engine, Study
 from pipeline.errors import InputError, TextbookQAError
-from pipeline.evidence.sources import RetrievedEvidence
 from pipeline.exams import Exam
 from pipeline.exams.typed import typed_question
 from pipeline.index import build
-from pipeline.index.opened import Index
-from pipeline.models.loading import load_model
-from pipeline.records import Answer
-from pipeline.selection.decision import Method
+from pipeline.index.retriever import Retriever
+from pipeline.readers.own import Reader
+from pipeline.records import Item, Passage
+from pipeline.reports.answers.record import answer_to_json
+
+if TYPE_CHECKING:
+    from pipeline.evaluation import experiment
 
 __all__ = [
     "Answer",
+    "Evaluation",
     "Exam",
     "InputError",
+    "Passage",
+    "Reader",
+    "Retriever",
     "TextbookQA",
     "TextbookQAError",
     "build_index",
@@ -29,50 +40,106 @@ __all__ = [
 ]
 
 _Path = str | os.PathLike[str]
+_Paths = _Path | Iterable[_Path]
+_OF_READ_EXAM = frozenset({"exams", "key", "first_index", "strict"})
 
 
+@dataclass(frozen=True, slots=True)
+class Answer(records.Answer):
+    item: Item = field(kw_only=True, repr=False)
+    """The question that it answers, with its key."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `textbook-qa answer` writes."""
+        return _plain(answer_to_json(self.item, self))
+
+
+class Evaluation:
+    def __init__(self, evaluation: experiment.Evaluation) -> None:
+        self._evaluation = evaluation
+
+    def __str__(self) -> str:
+        """The tables that `textbook-qa evaluate` prints."""
+        from pipeline.evaluation.reports.terminal import describe_evaluation
+
+        return describe_evaluation(self._evaluation)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What metrics.json holds."""
+        from pipeline.evaluation.reports.metrics import metrics_to_json
+
+        return _plain(metrics_to_json(self._evaluation))
+
+
+@contextmanager
+def _naming_arguments() -> Iterator[None]:
+    """Add to an error the arguments that would help."""
+    try:
+        yield
+    except TextbookQAError as error:
+        if settings := error.words.settings:
+            error.add_note(f"See {', '.join(f'{name}=' for name in settings)}.")
+        raise
+
+
+@_naming_arguments()
 def build_index(
-    index: _Path,
-    *,
-    textbooks: _Path | Iterable[_Path] = (),
-    wikipedia: _Path | Iterable[_Path] = (),
-    encoding: str | None = None,
+    index: _Path, *, textbooks: _Paths = (), wikipedia: _Paths = (), encoding: str | None = None
 ) -> None:
     """Build or update an index from files or folders, as `textbook-qa index` does."""
     report = build.build_index(Path(index), _paths(textbooks), _paths(wikipedia), encoding=encoding)
     build.warn_of_omissions(report)
 
 
+@_naming_arguments()
 def read_exam(
-    path: _Path, *, key: _Path | None = None, encoding: str | None = None, strict: bool = False
+    path: _Path,
+    *,
+    key: _Path | None = None,
+    encoding: str | None = None,
+    first_index: int | None = None,
+    strict: bool = False,
 ) -> Exam:
     """Read an exam in any supported format. `Exam.problems` lists what could not be read."""
-    key_file = None if key is None else Path(key)
-    return exams.read_exam(Path(path), key=key_file, encoding=encoding, strict=strict)
+    return exams.read_exam(
+        Path(path), key=_path(key), encoding=encoding, first_index=first_index, strict=strict
+    )
 
 
 class TextbookQA:
-    """An open index and a loaded reader. The arguments are those of `textbook-qa answer`."""
+    """An open index and a loaded reader.
 
+    `settings` are the other options of `textbook-qa answer`, such as `min_confidence=0.8`,
+    `evidence="gold"` or `negation=False`.
+    """
+
+    @_naming_arguments()
     def __init__(
         self,
-        index: _Path,
+        index: _Path | None = None,
         *,
-        reader: str = "bert",
+        textbooks: _Paths = (),
+        wikipedia: _Paths = (),
+        retriever: Retriever | None = None,
+        reader: str | Reader = "bert",
         model: _Path | None = None,
-        method: str = "default",
-        min_confidence: float = 0.0,
+        clue_model: _Path | None = None,
+        **settings: Any,
     ) -> None:
-        if method not in list(Method):
-            raise InputError(f"There is no method {method!r}; choose from {', '.join(Method)}.")
-        loaded = load_model(reader, None if model is None else os.fspath(model))
-        self._index = Index(Path(index))
-        self._answerer = Answerer(
-            loaded.reader,
-            RetrievedEvidence(self._index, loaded.calibration.ranking),
-            loaded.calibration,
-            Settings(Method(method), min_confidence=min_confidence),
+        if misplaced := sorted(_OF_READ_EXAM & settings.keys()):
+            raise TypeError(f"{', '.join(misplaced)}: this is for read_exam, not TextbookQA")
+        configuration = Configuration(
+            index=_path(index),
+            textbooks=_paths(textbooks),
+            wikipedia=_paths(wikipedia),
+            retriever=retriever,
+            reader=reader,
+            model=None if model is None else os.fspath(model),
+            clue_model=None if clue_model is None else os.fspath(clue_model),
+            **settings,
         )
+        self._engine = Engine(configuration)
+        self._engine.load(shelf=configuration.evidence == "retrieved")
 
     def __enter__(self) -> TextbookQA:
         return self
@@ -81,18 +148,57 @@ class TextbookQA:
         self.close()
 
     def close(self) -> None:
-        self._index.close()
+        self._engine.close()
 
+    @_naming_arguments()
     def ask(self, question: str, options: Sequence[str] = (), *, multiple: bool = False) -> Answer:
         """Answer one question. One with no options, given or in its text, is true or false."""
-        [answer] = self._answerer.answer([typed_question(question, options, multiple=multiple)])
-        return answer
+        [pair] = self._engine.answer([Item(typed_question(question, options, multiple=multiple))])
+        return _answer(*pair)
 
-    def answer(self, exam: Exam) -> list[Answer]:
-        """An answer for each of `exam.items`, in order."""
-        answers = self._answerer.answer(item.question for item in exam.items)
-        return [answer for _, answer in reviewed(exam.items, answers)]
+    @_naming_arguments()
+    def answer(self, exam: Exam, *, output: _Path | None = None) -> list[Answer]:
+        """An answer for each of `exam.items`, in order. With `output`, a stopped run resumes."""
+        answered = self._engine.answer(exam.items, _path(output), inputs=[exam.path])
+        return [_answer(*pair) for pair in answered]
+
+    @_naming_arguments()
+    def evaluate(
+        self,
+        exam: Exam,
+        *,
+        output: _Path | None = None,
+        all_methods: bool = False,
+        also: str | Iterable[str] = (),
+        group_by: str | Iterable[str] = (),
+        trec_run: _Path | None = None,
+    ) -> Evaluation:
+        """Compare gold with retrieved evidence. `output` is the folder for the reports."""
+        study = Study(all_methods, _names(also), _names(group_by), _path(trec_run))
+        return Evaluation(self._engine.evaluate(exam.items, [exam.path], study, _path(output)))
+
+    @_naming_arguments()
+    def search(self, query: str, k: int = 5) -> list[tuple[Passage, float]]:
+        """The best `k` passages of each source. It makes this object a `Retriever` too."""
+        return [(hit.passage, hit.score) for hit in self._engine.search(query, k)]
 
 
-def _paths(given: _Path | Iterable[_Path]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(path) for path in given]
+def _answer(item: Item, answer: records.Answer) -> Answer:
+    return Answer(**{one.name: getattr(answer, one.name) for one in fields(answer)}, item=item)
+
+
+def _plain(record: dict[str, Any]) -> dict[str, Any]:
+    """Of lists, strings and numbers only, as if it had been read from its file."""
+    return json.loads(json.dumps(record))
+
+
+def _path(given: _Path | None) -> Path | None:
+    return None if given is None else Path(given)
+
+
+def _paths(given: _Paths) -> tuple[Path, ...]:
+    return (Path(given),) if isinstance(given, str | os.PathLike) else tuple(map(Path, given))
+
+
+def _names(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

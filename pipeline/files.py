@@ -1,22 +1,48 @@
-"""Files that appear only once they are complete, and the folder for caches."""
+"""Files that appear only once complete and never replace an input, and the user's folders."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 import secrets
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from pipeline.errors import InputError
+from pipeline.words import Words, verbatim
+
+GENERATOR = "textbook-qa"
+"""What our pages and workbooks name as their maker."""
+
+_HEAD_BYTES = 1 << 20
+_OUR_OPENINGS = re.compile(
+    "|".join(
+        (
+            rf'<!doctype html>[^\0]{{0,600}}<meta name="generator" content="{GENERATOR}">',
+            # Pages of release 0.1, which named no maker.
+            r"<!doctype html>[^\0]{0,600}<title>(作答結果 Answers<|Evaluation of .*\(sha256:)",
+            r"id,question,options,answer,answer_text,|題號,題目,選項,作答,作答內容,",
+            r'\{\s+"runs": \[',
+            # Questions, answers and an evaluation's log; then tasks for Doccano.
+            r'\{(?=.*"question": )(?=.*"flags": \[)',
+            r'\{(?=.*"qtext": )(?=.*"question_id": )',
+        )
+    )
+)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
     if path.is_dir():
-        raise InputError(f"{path} is a folder; give the name of a file to write.")
+        raise InputError(
+            Words("This is a folder.", "這是資料夾。"),
+            verbatim(path),
+            Words("Name a file to write.", "請指定要寫入的檔案。", ("output",)),
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.stem}.{secrets.token_hex(4)}.part{path.suffix}")
     try:
@@ -38,14 +64,61 @@ def json_lines(records: Iterable[object]) -> Iterator[str]:
 
 
 def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:
-    if output and output.resolve() in (path.resolve() for path in inputs if path):
-        raise InputError(f"{output} is an input and would be overwritten; give -o another name.")
+    """Refuse an output that would replace an input, or a file inside a folder among `inputs`.
+
+    An earlier output of ours in such a folder is never read from there, so it may be replaced.
+    """
+    if output is None or not output.exists():
+        return
+    for named in inputs:
+        if named is None or not named.exists():
+            continue
+        if output.samefile(named) or (_is_inside(output, named) and not is_our_output(output)):
+            raise InputError(
+                Words("This is an input and would be overwritten.", "這是輸入檔，會被覆寫。"),
+                verbatim(output),
+                Words("Give the output another name.", "請為輸出另取名稱。", ("output",)),
+            )
+
+
+def is_our_output(path: Path) -> bool:
+    """Whether we wrote the file: answers, questions or a report, none of which is evidence."""
+    try:
+        if path.suffix.lower() == ".xlsx":
+            with zipfile.ZipFile(path) as book, book.open("docProps/core.xml") as properties:
+                return f">{GENERATOR}</dc:creator>".encode() in properties.read(_HEAD_BYTES)
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+    except (OSError, KeyError, zipfile.BadZipFile):
+        return False
+    return path.name in ("qrels.trec", "run.trec") or bool(_OUR_OPENINGS.match(head.lstrip()))
 
 
 def cache_folder(name: str) -> Path:
-    """A folder in the user's cache, or under TEXTBOOK_QA_CACHE when that is set."""
+    """A folder for what can be made again: in the user's cache, or under TEXTBOOK_QA_CACHE."""
     from platformdirs import user_cache_path
 
-    folder = Path(os.environ.get("TEXTBOOK_QA_CACHE") or user_cache_path("textbook-qa")) / name
+    return _made(Path(os.environ.get("TEXTBOOK_QA_CACHE") or user_cache_path(GENERATOR)) / name)
+
+
+def data_folder(name: str) -> Path:
+    """A folder for the user's own work: in the user's data folder, or under TEXTBOOK_QA_DATA."""
+    from platformdirs import user_data_path
+
+    return _made(Path(os.environ.get("TEXTBOOK_QA_DATA") or user_data_path(GENERATOR)) / name)
+
+
+def _made(folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def _is_inside(path: Path, folder: Path) -> bool:
+    """By its own place, or as the target of a link that the folder holds."""
+    if not folder.is_dir():
+        return False
+    places = (*Path(os.path.normpath(path.absolute())).parents, *path.resolve().parents)
+    links = (entry for entry in folder.rglob("*") if entry.is_symlink() and entry.exists())
+    return any(place.samefile(folder) for place in places) or any(
+        link.resolve() in (path.resolve(), *places) for link in links
+    )

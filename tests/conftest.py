@@ -12,6 +12,7 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEXTBOOK_QA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("TEXTBOOK_QA_DATA", str(tmp_path_factory.mktemp("data")))
         yield
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pipeline.answering.answerer import Answerer
+from pipeline.errors import TextbookQAError
 from pipeline.records import Answer, Flag, Question
+from pipeline.words import Words, joined
+
+_FIRST_STANDS = Words("The first reader's result stands.", "沿用第一個模型的結果。")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,5 +31,18 @@ class Escalation:
         return replace(
             unsure,
             flags=(*unsure.flags, Flag.READER_FAILED),
-            reason=f"{answer.reason} The first reader's result stands. {unsure.reason}".strip(),
+            reason=joined([answer.reason, _FIRST_STANDS, unsure.reason], " ", ""),
+        )
+
+
+def raise_failures(answers: Iterable[Answer]) -> None:
+    """Fail if the language model did, once the other answers have been given."""
+    if reasons := [answer.reason for answer in answers if Flag.READER_FAILED in answer.flags]:
+        count = Words(
+            f"{len(reasons)} questions are flagged {Flag.READER_FAILED}.",
+            f"模型有 {len(reasons)} 題未能作答。",
+        )
+        raise TextbookQAError(
+            joined([count, reasons[0]], " ", ""),
+            remedy=Words("Run it again to retry them.", "再執行一次即可重試這些題目。"),
         )

@@ -7,14 +7,17 @@ import json
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from pydantic import TypeAdapter
+
 from pipeline.readers.base import Prompt, Reader, Reply, Result, Scores, Unread
+from pipeline.words import Words
 
 _log = logging.getLogger(__name__)
+_ENTRY: TypeAdapter[tuple[str, Scores | Reply]] = TypeAdapter(tuple[str, Scores | Reply])
 
 
 class _JournalledReader:
@@ -44,7 +47,7 @@ class _JournalledReader:
                 if isinstance(scores, Unread):
                     self.failed = True
                 else:
-                    entry = [key, asdict(scores)]
+                    entry = _ENTRY.dump_python((key, scores))
                     # The break comes first, to close a line that a kill left unfinished.
                     self._file.write("\n" + json.dumps(entry))
             self._file.flush()
@@ -63,7 +66,12 @@ def journalled(reader: Reader, output: Path) -> Iterator[Reader]:
     path = output.with_name(f".{output.name}.journal")
     finished = dict(_entries(path))
     if finished:
-        _log.info("Resuming: %d results are kept from an unfinished run.", len(finished))
+        _log.info(
+            Words(
+                f"Resuming: {len(finished)} results are kept from an unfinished run.",
+                f"接續上次未完成的工作：沿用 {len(finished)} 筆結果。",
+            )
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
     complete = False
     try:
@@ -80,11 +88,6 @@ def _entries(path: Path) -> Iterator[tuple[str, Result]]:
     if not path.exists():
         return
     for line in path.read_bytes().splitlines():
-        try:
-            key, kept = json.loads(line)
-        except (ValueError, TypeError):
-            continue  # cut short by a kill: that question is simply read again
-        if "answer" in kept:
-            yield key, Reply(**kept)
-        else:
-            yield key, Scores(tuple(kept["choice"]), tuple(kept["entailment"]), kept["clue"])
+        # A line that a kill cut short, or of another shape: its question is simply read again.
+        with suppress(ValueError):
+            yield _ENTRY.validate_python(json.loads(line))

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from pipeline import __version__
-from pipeline.cli.wording import worded
+from pipeline.cli.wording import WordingFormatter, worded
 from pipeline.errors import InputError, TextbookQAError
 
 COMMANDS = {
@@ -38,11 +38,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = _parse(list(sys.argv[1:] if argv is None else argv))
     try:
-        with _logging_to_stderr():
+        with _logging_to_stderr(arguments):
             arguments.run(arguments)
         sys.stdout.flush()
     except TextbookQAError as error:
-        print(f"error: {worded(error.words)}", file=sys.stderr)
+        print(f"error: {worded(error.words, arguments)}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except BrokenPipeError:
         # The reader of our output, such as `head`, has had enough; Python would complain at exit.
@@ -71,13 +71,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         if argv[:1] == [name]:
             module = import_module(f"pipeline.cli.{name}")
             module.configure(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, command=name)
     return parser.parse_args(argv)
 
 
 @contextmanager
-def _logging_to_stderr() -> Iterator[None]:
+def _logging_to_stderr(arguments: argparse.Namespace) -> Iterator[None]:
     logger, handler = logging.getLogger("pipeline"), logging.StreamHandler(sys.stderr)
+    handler.setFormatter(WordingFormatter(arguments))
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False  # a library may have given the root logger a handler too

@@ -5,9 +5,13 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pipeline.cli.exam_options import add_exam_options, read_exams
-from pipeline.cli.index_options import add_index_options, open_index
-from pipeline.cli.reader_options import add_reader_options, model_from, settings_from
+from pipeline.cli.options import (
+    add_exam_options,
+    add_index_options,
+    add_reader_options,
+    configuration_from,
+)
+from pipeline.engine import Engine
 from pipeline.errors import InputError
 
 
@@ -21,8 +25,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pipeline.answering.answerer import Answerer
-    from pipeline.answering.journal import journalled
     from pipeline.evidence.sources import NoEvidence
     from pipeline.selection.calibration import CALIBRATION, save_calibration
     from pipeline.training.calibration import study as calibrating
@@ -30,11 +32,9 @@ def run(arguments: argparse.Namespace) -> None:
     if not (arguments.output or arguments.model):
         raise InputError("Name the reader to calibrate with --model DIR, or a file with -o.")
     output = arguments.output or Path(arguments.model) / CALIBRATION
-    items = read_exams(arguments.questions, arguments)
-    with open_index(arguments) as index:
-        model = model_from(arguments)
-        with journalled(model.reader, output) as reader:
-            answerer = Answerer(reader, NoEvidence(), model.calibration, settings_from(arguments))
+    with Engine(configuration_from(arguments, exams=arguments.questions)) as engine:
+        items, index = engine.read_exams(), engine.index
+        with engine.answerer(NoEvidence(), output) as answerer:
             study = calibrating.Study(answerer, index, items)
             observed = {setting: study.observe(setting) for setting in calibrating.SETTINGS}
             everything = [one for group in observed.values() for one in group]

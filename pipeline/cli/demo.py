@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from pipeline.cli.options import add_reader_options, configuration_from
 from pipeline.cli.output import with_progress
-from pipeline.cli.reader_options import add_reader_options, model_from, settings_from
+from pipeline.engine import Engine
+from pipeline.reports.answers.terminal import describe, summarise
 
 _PACKAGE = Path(__file__).parents[1]
 # Building the package copies the demo's files into it; a checkout has them at the top.
@@ -23,19 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from pipeline.answering.answerer import Answerer, reviewed
-    from pipeline.evidence.sources import RetrievedEvidence
-    from pipeline.exams import read_exam
-    from pipeline.index.build import cached_index
-    from pipeline.index.opened import Index
-    from pipeline.reports.answers.terminal import describe, summarise
-
-    items, model = read_exam(EXAM).items, model_from(arguments)
-    with Index(cached_index([LESSONS], [ARTICLES])) as index:
-        source = RetrievedEvidence(index, model.calibration.ranking)
-        answerer = Answerer(model.reader, source, model.calibration, settings_from(arguments))
-        answers = answerer.answer(item.question for item in items)
-        answered = list(reviewed(with_progress(items), answers))
+    demo = configuration_from(arguments, exams=[EXAM], textbooks=[LESSONS], wikipedia=[ARTICLES])
+    with Engine(demo) as engine:
+        answered = engine.answer(engine.read_exams(), progress=with_progress)
     for number, (item, answer) in enumerate(answered[: None if arguments.all else _SHOWN], 1):
         print(f"{number}. {describe(item.question, answer)}\n")
     print(summarise(answered))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from pipeline.files import json_lines, write_text
+from pipeline.words import Words
 
 T = TypeVar("T")
 
@@ -20,7 +21,7 @@ def emit_records(records: Iterable[object], output: Path | None) -> None:
         sys.stdout.writelines(json_lines(records))
 
 
-def with_progress(questions: Iterable[T], step: str | None = None) -> Iterable[T]:
+def with_progress(questions: Sequence[T], step: Words) -> Iterable[T]:
     from tqdm import tqdm
 
     # A log file gets a line now and then, where a terminal gets a moving bar.

@@ -6,13 +6,15 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.cli.exam_options import add_exam_options, read_exams
+from pipeline.cli.options import add_exam_options, configuration_from
 from pipeline.cli.output import emit_records
+from pipeline.engine import Engine
 from pipeline.errors import InputError
 from pipeline.exams import item_to_json
 from pipeline.files import refuse_to_overwrite
 from pipeline.planning.negation import is_negated
 from pipeline.records import Item, QuestionType
+from pipeline.words import Words, verbatim
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +32,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    output = arguments.output
-    refuse_to_overwrite(output, [*arguments.exams, arguments.key])
+    output, engine = arguments.output, Engine(configuration_from(arguments))
+    refuse_to_overwrite(output, engine.inputs)
     if output and output.suffix.lower() in {".csv", ".tsv", ".xlsx", ".docx", ".pdf", ".parquet"}:
-        raise InputError(f"{output}: parse writes JSON Lines; end the name in .jsonl.")
-    items = read_exams(arguments.exams, arguments)
+        raise InputError(
+            Words("Questions are written as JSON Lines.", "題目會寫成 JSON Lines。"),
+            verbatim(output),
+            Words("End the name in .jsonl.", "副檔名請用 .jsonl。", ("output",)),
+        )
+    items = engine.read_exams()
     emit_records((item_to_json(_with_negation(item)) for item in items), output)
 
 

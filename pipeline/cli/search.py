@@ -8,8 +8,8 @@ import logging
 from dataclasses import asdict
 from pathlib import Path
 
-from pipeline.errors import InputError
-from pipeline.index.opened import Index
+from pipeline.cli.options import configuration_from
+from pipeline.engine import Engine
 from pipeline.records import Hit
 
 logger = logging.getLogger(__name__)
@@ -26,12 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     query = "，".join(arguments.query)
-    if not "".join(arguments.query).strip():
-        raise InputError("The query is empty; give some words to search for.")
-    if arguments.k < 1:
-        raise InputError(f"-k {arguments.k}: give 1 or more.")
-    with Index(arguments.index) as index:
-        hits = [hit for source in index.sources for hit in index.search(source, query, arguments.k)]
+    with Engine(configuration_from(arguments)) as engine:
+        hits = engine.search(query, arguments.k)
     if not hits:
         logger.warning("No passage in %s matches %s.", arguments.index, query)
     for hit in hits:

@@ -13,8 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.cli.reader_options import add_reader_options, model_from, settings_from
+from pipeline.cli.options import add_reader_options, configuration_from
 from pipeline.cli.values import at_least
+from pipeline.engine import Engine
 from pipeline.errors import InputError
 from pipeline.files import cache_folder
 
@@ -42,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     with _listen(arguments.host, arguments.port) as listener:
         library = _open_library(arguments.index)
-        service = Service(model_from(arguments), settings_from(arguments), library)
+        service = Service(Engine(configuration_from(arguments)), library)
         app = create_app(service, arguments.host)
         config = uvicorn.Config(app, log_level="error", ws="none", timeout_graceful_shutdown=3)
         if not is_loopback(arguments.host):

@@ -5,15 +5,14 @@ from __future__ import annotations
 import argparse
 import logging
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.cli.exam_options import add_exam_options, read_exams
-from pipeline.cli.index_options import add_index_options, names_an_index, open_index
+from pipeline.cli.options import add_exam_options, add_index_options, configuration_from
 from pipeline.cli.train_genmc import GENMC_OPTIONS, add_genmc_options, genmc_trainee
 from pipeline.cli.values import at_least, positive
+from pipeline.engine import Engine
 from pipeline.errors import InputError
 from pipeline.records import Item
 from pipeline.text.folding import fold
@@ -63,9 +62,10 @@ def run(arguments: argparse.Namespace) -> None:
     if genmc and arguments.evidence_layers:
         raise InputError("--evidence-layers is the BERT reader's; leave it out for GenMC.")
     _check_output(arguments.output, genmc)
-    items = read_exams(arguments.questions, arguments)
-    dev_options = argparse.Namespace(**vars(arguments) | {"key": None})
-    dev = read_exams([arguments.dev], dev_options) if arguments.dev else []
+    engine = Engine(configuration_from(arguments, exams=arguments.questions))
+    items = engine.read_exams()
+    dev_exams = [arguments.dev] if arguments.dev else []
+    dev = Engine(configuration_from(arguments, exams=dev_exams, key=None)).read_exams()
 
     import torch
 
@@ -77,8 +77,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     accelerator = start_accelerator(cpu_only=arguments.int8)
     torch.manual_seed(arguments.seed)
-    with ExitStack() as stack:
-        index = stack.enter_context(open_index(arguments)) if names_an_index(arguments) else None
+    with engine:
+        index = engine.index if engine.configuration.names_a_shelf else None
         trainee = genmc_trainee(arguments, items) if genmc else _bert_trainee(arguments)
         if arguments.int8:
             quantise_frozen_layers(trainee)

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from pipeline.evidence.gold import holds_gold
+from pipeline.index.shelf import Catalogue
 from pipeline.records import Item, Passage, Source
 from pipeline.text.folding import bare, sentences
-
-if TYPE_CHECKING:
-    from pipeline.index.opened import Index
 
 _FIRST_DEPTH = 10
 # A sentence shorter than this is in too many passages to stand for the evidence around it.
 _SHORTEST_SENTENCE = 10
 
 
-def relevant_passages(index: Index, item: Item) -> list[str]:
+def relevant_passages(index: Catalogue, item: Item) -> list[str]:
     """The ids of the textbook passages that hold the item's gold evidence."""
     lesson = index.passages(Source.TEXTBOOK, item.lesson) if item.lesson and item.evidence else []
     found = [
@@ -32,7 +29,7 @@ def gold_sentences(item: Item) -> list[str]:
     return [sentence for passage in item.evidence or () for sentence in sentences(passage)]
 
 
-def _search(index: Index, gold: str) -> list[Passage]:
+def _search(index: Catalogue, gold: str) -> list[Passage]:
     depth = _FIRST_DEPTH
     while True:
         passages = [hit.passage for hit in index.search(Source.TEXTBOOK, gold, depth)]

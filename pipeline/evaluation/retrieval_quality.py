@@ -46,13 +46,13 @@ def trec_run(rankings: PassageIds) -> Iterator[str]:
     for question, ranking in rankings.items():
         for rank, passage in enumerate(ranking, 1):
             score = len(ranking) + 1 - rank
-            yield f"{_token(question)} Q0 {_token(passage)} {rank} {score} textbook-qa\n"
+            yield f"{trec_token(question)} Q0 {trec_token(passage)} {rank} {score} textbook-qa\n"
 
 
 def trec_qrels(relevant: PassageIds) -> Iterator[str]:
     for question, passages in relevant.items():
         for passage in passages:
-            yield f"{_token(question)} 0 {_token(passage)} 1\n"
+            yield f"{trec_token(question)} 0 {trec_token(passage)} 1\n"
 
 
 def _standard_measures(rankings: PassageIds, relevant: PassageIds) -> dict[str, Estimate]:
@@ -68,5 +68,5 @@ def _standard_measures(rankings: PassageIds, relevant: PassageIds) -> dict[str, 
     return {name: mean(values[name]) for name in _MEASURES}
 
 
-def _token(name: str) -> str:
+def trec_token(name: str) -> str:
     return _UNSAFE_IN_TREC.sub(lambda match: quote(match[0]), name) or "%"

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from pipeline.errors import InputError
 from pipeline.planning.plan import Form, make_plan
-from pipeline.records import Item
+from pipeline.records import Item, Source
+from pipeline.words import Words
 
 
 class Evidence(StrEnum):
@@ -18,6 +20,21 @@ class Evidence(StrEnum):
     TEXTBOOK_ONLY = "textbook-only"
     WIKIPEDIA_ONLY = "wikipedia-only"
     CLOSED_BOOK = "closed-book"
+
+    @property
+    def step(self) -> Words:
+        """The name of its pass, in a report of progress."""
+        return Words(self.value, _CHINESE_STEPS[self])
+
+
+_CHINESE_STEPS = {
+    Evidence.GOLD: "以標註的依據作答",
+    Evidence.RETRIEVED: "以檢索到的依據作答",
+    Evidence.TEXTBOOK_ONLY: "只用課本作答",
+    Evidence.WIKIPEDIA_ONLY: "只用維基百科作答",
+    Evidence.CLOSED_BOOK: "不看依據作答",
+}
+SOLE_SOURCE = {Evidence.TEXTBOOK_ONLY: Source.TEXTBOOK, Evidence.WIKIPEDIA_ONLY: Source.WIKIPEDIA}
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,3 +104,31 @@ SETTINGS = (
     ),
     *ABLATIONS,
 )
+
+
+def ablations_named(names: Sequence[str], held: Collection[Source]) -> list[Evidence]:
+    """`held` are the sources that can be retrieved from."""
+    known = {setting.name: setting.evidence for setting in ABLATIONS}
+    for name in names:
+        if name not in known:
+            raise InputError(
+                Words(
+                    f"There is no setting {name!r}; choose from {', '.join(known)}.",
+                    f"沒有「{name}」這種設定，請從 {'、'.join(known)} 中選擇。",
+                    ("also",),
+                )
+            )
+        if (source := SOLE_SOURCE.get(known[name])) and source not in held:
+            raise InputError(
+                Words(
+                    f"{name} needs {source} passages, and the index has none.",
+                    f"{name} 需要 {source} 的段落，但索引裡沒有。",
+                ),
+                remedy=Words(
+                    "Index some, or leave it out.",
+                    "請把它們加入索引，或不做這項比較。",
+                    ("also",),
+                    "index",
+                ),
+            )
+    return [known[name] for name in names]

@@ -5,30 +5,34 @@ from __future__ import annotations
 import hashlib
 import json
 import platform
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pipeline.answering.answerer import Answerer
-
-if TYPE_CHECKING:
-    from pipeline.index.opened import Index
+from pipeline.exams import item_to_json
+from pipeline.index.shelf import Catalogue
+from pipeline.records import Item
 
 _LIBRARIES = ("pyserini", "onnxruntime", "torch", "transformers", "ir-measures", "scipy")
 
 
-def describe_versions(questions: Path, answerer: Answerer, index: Index) -> dict[str, str]:
+def describe_versions(
+    name: str, items: Sequence[Item], answerer: Answerer, shelf: Catalogue, run: Path | None
+) -> dict[str, str]:
+    """`name` is that of the questions' file; `run` is a TREC run that stood in for retrieval."""
     package = Path(__file__).parents[1]
     source = b"".join(file.read_bytes() for file in sorted(package.rglob("*.py")))
-    sizes = ", ".join(f"{index.size(part)} {part} passages" for part in index.sources)
+    questions = json.dumps([item_to_json(item) for item in items])
     calibration = json.dumps(asdict(answerer.calibration), sort_keys=True)
     libraries = ", ".join(map(_release, _LIBRARIES))
     return {
-        "questions": f"{questions.name} ({_digest(questions.read_bytes())})",
+        "questions": f"{name} ({_digest(questions.encode())})",
         "model": answerer.reader.fingerprint,
         "calibration": _digest(calibration.encode()),
-        "index": f"{index.fingerprint} ({sizes})",
+        "index": shelf.description,
+        **({"run": f"{run.name} ({_digest(run.read_bytes())})"} if run else {}),
         "code": f"{_release('textbook-qa')} (source {_digest(source)})",
         "libraries": f"Python {platform.python_version()}, {libraries}",
     }

@@ -109,6 +109,15 @@ def read_manifest(folder: Path) -> Manifest:
         raise DamagedIndexError(folder, f"{NAME} has been altered") from None
 
 
+def indexed_paths(folder: Path) -> list[Path]:
+    """The files that an index was built from; none if there is no sound index to say."""
+    try:
+        parts = read_manifest(folder).parts.values()
+    except InputError:
+        return []
+    return [Path(file.path) for part in parts for file in part.files]
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     parts = {source: asdict(part) for source, part in manifest.parts.items()}
     fields = {"format": FORMAT, "version": VERSION, "checksum": _checksum(parts), "parts": parts}

@@ -36,6 +36,11 @@ class Index:
         for searcher in self._searchers.values():
             searcher.close()
 
+    @property
+    def description(self) -> str:
+        sizes = ", ".join(f"{self.size(source)} {source} passages" for source in self.sources)
+        return f"{self.fingerprint} ({sizes})"
+
     def size(self, source: Source) -> int:
         """The number of passages."""
         return self._manifest.parts[source].passages if source in self.sources else 0
@@ -60,6 +65,17 @@ class Index:
             return []
         with self._reading(source) as searcher:
             return searcher.passages(document)
+
+    def lesson_of(self, passage: Passage) -> list[Passage]:
+        return self.passages(passage.source, passage.document)
+
+    def row(self, row_id: str) -> Passage | None:
+        """The passage that Lucene, and so Pyserini's own searcher, knows by this id."""
+        for source in self.sources:
+            with self._reading(source) as searcher:
+                if passage := searcher.row(row_id):
+                    return passage
+        return None
 
     def _open(self, manifest: Manifest) -> dict[Source, Searcher]:
         self._manifest = manifest

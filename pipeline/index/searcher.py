@@ -52,6 +52,10 @@ class Searcher:
                 return passages
         return []
 
+    def row(self, row_id: str) -> Passage | None:
+        rows = self._lucene.find("id", row_id)
+        return self._named(*entries.decode(self._source, rows[0])) if rows else None
+
     def _search(self, terms: list[str], k: int) -> list[Hit]:
         kept = rarest(terms, {term: self._frequency(term) for term in terms})
         if not kept:
@@ -65,7 +69,7 @@ class Searcher:
         return self._lucene.frequency("contents", term)
 
     def _find(self, key: str) -> list[tuple[Passage, Origin]]:
-        found = [entries.decode(self._source, raw) for raw in self._lucene.find(key)]
+        found = [entries.decode(self._source, raw) for raw in self._lucene.find("keys", key)]
         found.sort(key=lambda f: (self._file_order[f[1].file_key], f[1].ordinal, f[0].number))
         return found
 

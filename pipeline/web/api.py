@@ -73,7 +73,7 @@ def parse_exam(
 ) -> dict[str, Any]:
     """The questions of an exam file, and the account of what else it held."""
     read = read_uploaded(exam, key, encoding, first_index)
-    return exam_to_json(read, service.settings.switches)
+    return exam_to_json(read, service.engine.settings.switches)
 
 
 @router.post("/answers")
@@ -104,7 +104,7 @@ def download_answers(
     answered = _answered(service, job)
     with TemporaryDirectory() as scratch:
         path = Path(scratch, f"answers.{kind}")
-        write_answers(path, answered.pairs, lessons=answered.lessons, language=language)
+        write_answers(path, answered.pairs, answered.lessons.__getitem__, language=language)
         headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
         return Response(path.read_bytes(), headers=headers, media_type=_MEDIA_TYPES[kind])
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import logging
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from pipeline.errors import TextbookQAError
+from pipeline.words import NOTHING, Words
 
 T = TypeVar("T")
 
@@ -27,15 +28,20 @@ class BusyError(TextbookQAError):
 class Progress:
     """A job writes it, and requests read it."""
 
-    step: str = ""
+    step: Words = NOTHING
     done: int = 0
     total: int = 0
     stopping: bool = False
 
-    def report(self, step: str = "", done: int = 0, total: int = 0) -> None:
+    def report(self, step: Words = NOTHING, done: int = 0, total: int = 0) -> None:
         if self.stopping:
             raise TextbookQAError("The server was stopped.")
         self.step, self.done, self.total = step, done, total
+
+    def counting(self, things: Sequence[T], step: Words) -> Iterator[T]:
+        for done, thing in enumerate(things):
+            self.report(step, done, len(things))
+            yield thing
 
 
 @dataclass(frozen=True, slots=True)

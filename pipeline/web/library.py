@@ -17,10 +17,10 @@ from pipeline.corpus.textbooks.reading import TEXTBOOK_SUFFIXES
 from pipeline.errors import InputError
 from pipeline.files import write_text
 from pipeline.index.build import build_index
+from pipeline.index.combined import CombinedIndex
 from pipeline.index.manifest import NAME, read_manifest
 from pipeline.index.opened import Index
 from pipeline.records import Source
-from pipeline.web.snapshot import Snapshot
 from pipeline.web.uploads import Upload, about_uploads, with_names
 
 Progress = Callable[[str], None]
@@ -70,7 +70,8 @@ class Library:
         )
 
     @contextmanager
-    def snapshot(self) -> Iterator[Snapshot]:
+    def snapshot(self) -> Iterator[CombinedIndex]:
+        """The textbooks as they are now. A later upload does not alter it."""
         with ExitStack() as stack:
             indexes = [stack.enter_context(Index(self._given))] if self._given else []
             with self._forgetting:
@@ -79,7 +80,7 @@ class Library:
                 names = self._names()
             if not indexes:
                 raise InputError("There is no textbook to answer from; add one first.")
-            yield Snapshot(indexes, names)
+            yield CombinedIndex(indexes, lambda stored: with_names(stored, names))
 
     def add(self, uploads: Sequence[Upload], progress: Progress) -> None:
         """Move the files in. Each replaces an earlier upload of the same name."""

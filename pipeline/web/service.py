@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from pipeline.answering.answerer import Answerer, Settings, reviewed
-from pipeline.evidence.sources import RetrievedEvidence
-from pipeline.models.loading import Model
+from pipeline.engine import Engine
 from pipeline.records import Answer, Item
-from pipeline.reports.answers.page import Lessons, lessons_around
+from pipeline.reports.answers.lessons import Lessons, lessons_around
 from pipeline.web.jobs import Job, Jobs, Progress
 from pipeline.web.library import Holdings, Library
 from pipeline.web.uploads import Upload
@@ -27,8 +25,9 @@ class Answered:
 
 
 class Service:
-    def __init__(self, model: Model, settings: Settings, library: Library) -> None:
-        self._model, self.settings, self.library = model, settings, library
+    def __init__(self, engine: Engine, library: Library) -> None:
+        engine.load(shelf=False)
+        self.engine, self.library = engine, library
         self.builds: Jobs[Holdings] = Jobs(1)
         self.exams: Jobs[Answered] = Jobs(_EXAMS_AT_ONCE)
 
@@ -57,14 +56,6 @@ class Service:
         self.builds.stop()
 
     def _answer(self, items: Sequence[Item], progress: Progress) -> Answered:
-        reader, calibration = self._model.reader, self._model.calibration
-        pairs = []
-        progress.report(total=len(items))
-        with self.library.snapshot() as snapshot:
-            source = RetrievedEvidence(snapshot, calibration.ranking)
-            answerer = Answerer(reader, source, calibration, self.settings)
-            answers = answerer.answer(item.question for item in items)
-            for pair in reviewed(items, answers):
-                pairs.append(pair)
-                progress.report(done=len(pairs), total=len(items))
-            return Answered(pairs, lessons_around(pairs, snapshot.lesson_of))
+        with self.library.snapshot() as shelf:
+            pairs = self.engine.answer(items, shelf=shelf, progress=progress.counting)
+            return Answered(pairs, lessons_around(pairs, shelf.lesson_of))

@@ -133,7 +133,7 @@ def test_other_names_are_refused(tmp_path):
 
 def test_html_marks_the_support_within_its_lesson(tmp_path):
     lesson = [replace(PARAGRAPH, text="前一段。", number=0), PARAGRAPH]
-    quote = page(tmp_path, [(ITEM, ANSWER)], lessons={PARAGRAPH: lesson}).select_one(".quote")
+    quote = page(tmp_path, [(ITEM, ANSWER)], lesson_of=lambda cited: lesson).select_one(".quote")
     assert [paragraph.text for paragraph in quote("p")] == ["前一段。", PARAGRAPH.text]
     assert quote.mark.text == SUPPORT
     assert quote.select_one(".unread").text == "河川大多短而急。"

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import httpx
 import uvicorn
 
-from pipeline.answering.answerer import Settings
-from pipeline.models.loading import load_model
+from pipeline.configuration import Configuration
+from pipeline.engine import Engine
 from pipeline.web.app import create_app
 from pipeline.web.guard import DEFAULT_LIMITS
 from pipeline.web.library import Library
@@ -33,11 +33,11 @@ FORT_BUILDER = {
 
 
 @contextmanager
-def serving(folder, given=None, *, model=None, host="127.0.0.1", limits=DEFAULT_LIMITS):
+def serving(folder, given=None, *, reader="lexical", host="127.0.0.1", limits=DEFAULT_LIMITS):
     """Yield a client. `host` is only what the application is told; the socket is loopback."""
     library = Library(folder, given)
     library.mend(lambda step: None)
-    service = Service(model or load_model("lexical"), Settings(), library)
+    service = Service(Engine(Configuration(reader=reader)), library)
     config = uvicorn.Config(create_app(service, host, limits), log_config=None, ws="none")
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -18,11 +17,19 @@ from pipeline.exams import item_to_json
 Json = dict[str, Any]
 
 
-def metrics_to_json(evaluation: Evaluation, versions: Mapping[str, str]) -> Json:
+def metrics_to_json(evaluation: Evaluation) -> Json:
     options = evaluation.options
     return {
         "runs": [_run(run) for run in evaluation.runs.values()],
         "comparisons": [_comparison(comparison) for comparison in evaluation.comparisons],
+        "groups": {
+            grouping.field: [
+                {"value": value, **_run(run)}
+                for value, runs in grouping.runs.items()
+                for run in runs
+            ]
+            for grouping in evaluation.groupings
+        },
         "retrieval": _retrieval(evaluation.retrieval) if evaluation.retrieval else None,
         "left_out": {
             "unkeyed": evaluation.unkeyed,
@@ -36,7 +43,7 @@ def metrics_to_json(evaluation: Evaluation, versions: Mapping[str, str]) -> Json
             "min_confidence": options.min_confidence,
             "clues": options.clue is not None,
         },
-        "versions": versions,
+        "versions": evaluation.versions,
     }
 
 

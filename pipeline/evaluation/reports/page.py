@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from pipeline.evaluation.causes import Cause
 from pipeline.evaluation.experiment import Evaluation
@@ -16,7 +16,7 @@ from pipeline.templating import templates_with
 from pipeline.text.folding import sentences
 
 
-def render_evaluation(evaluation: Evaluation, versions: Mapping[str, str]) -> Iterator[str]:
+def render_evaluation(evaluation: Evaluation) -> Iterator[str]:
     templates = templates_with(
         tables=tables,
         gold_rank=gold_rank,
@@ -29,7 +29,7 @@ def render_evaluation(evaluation: Evaluation, versions: Mapping[str, str]) -> It
         Evidence=Evidence,
     )
     page = templates.get_template("evaluation.html")
-    return page.generate(evaluation=evaluation, versions=versions)
+    return page.generate(evaluation=evaluation, versions=evaluation.versions)
 
 
 def _gold_marked(text: str, item: Item) -> list[tuple[str, bool]]:

@@ -37,6 +37,28 @@ def accuracy_table(evaluation: Evaluation, settings: Sequence[Setting]) -> Table
     )
 
 
+def group_tables(evaluation: Evaluation) -> list[Table]:
+    return [
+        Table(
+            f"Accuracy by {grouping.field} [95% interval]",
+            [grouping.field, "method", "setting", "n", "accuracy"],
+            [
+                [
+                    "(none)" if value is None else value,
+                    run.method,
+                    run.setting.name,
+                    str(run.accuracy.n),
+                    with_interval(run.accuracy),
+                ]
+                for value, runs in grouping.runs.items()
+                for run in runs
+                if run.setting in (GSE1, LSE)
+            ],
+        )
+        for grouping in evaluation.groupings
+    ]
+
+
 def evidence_tests(evaluation: Evaluation) -> Table:
     return Table(
         "One kind of evidence against another, on the same questions (McNemar's exact test)",

@@ -15,6 +15,7 @@ def describe_evaluation(evaluation: Evaluation) -> str:
             tables.accuracy_table(evaluation, settings[start : start + _SETTINGS_ACROSS])
             for start in range(0, len(settings), _SETTINGS_ACROSS)
         ),
+        *tables.group_tables(evaluation),
         tables.evidence_tests(evaluation),
         tables.method_tests(evaluation),
         tables.cause_table(evaluation),

@@ -29,9 +29,9 @@ class LuceneReader:
         """The number of rows that hold the term."""
         return call(lambda: self._reader.docFreq(java("index.Term")(field, term)))
 
-    def find(self, key: str) -> list[str]:
-        """The `raw` of every row with this key, in no fixed order."""
-        return call(self._find, key)
+    def find(self, field: str, key: str) -> list[str]:
+        """The `raw` of every row with this key in the field, in no fixed order."""
+        return call(self._find, field, key)
 
     def close(self) -> None:
         call(self._close)
@@ -56,8 +56,8 @@ class LuceneReader:
         found = self._searcher.search(query, k, self._order).scoreDocs
         return [(self._raw(hit.doc), exactly("search.FieldDoc", hit).fields[0]) for hit in found]
 
-    def _find(self, key: str) -> list[str]:
-        term = java("index.Term")("keys", key)
+    def _find(self, field: str, key: str) -> list[str]:
+        term = java("index.Term")(field, key)
         count = self._reader.docFreq(term)
         if not count:
             return []

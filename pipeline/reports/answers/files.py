@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError
 from pipeline.files import json_lines, write_text
-from pipeline.records import Answer, Item
+from pipeline.records import Answer, Item, Passage
+from pipeline.reports.answers.lessons import lessons_around
 from pipeline.reports.answers.record import answer_to_json
 from pipeline.reports.answers.table import Language, write_csv, write_xlsx
-
-if TYPE_CHECKING:
-    from pipeline.reports.answers.page import Lessons
+from pipeline.words import Words, verbatim
 
 _SUFFIXES = (".jsonl", ".csv", ".xlsx", ".html")
 
@@ -21,19 +19,26 @@ _SUFFIXES = (".jsonl", ".csv", ".xlsx", ".html")
 def check_output(path: Path) -> None:
     """Refuse, before any work is done, a name that `write_answers` cannot write."""
     if path.is_dir() or path.suffix.lower() not in _SUFFIXES:
+        kinds = ", ".join(_SUFFIXES)
         raise InputError(
-            f"{path} cannot hold answers; name a file that ends in one of {', '.join(_SUFFIXES)}."
+            Words("This cannot hold answers.", "這個名稱無法存放作答結果。"),
+            verbatim(path),
+            Words(
+                f"Name a file that ends in one of {kinds}.",
+                f"請指定副檔名為 {kinds} 的檔案。",
+                ("output",),
+            ),
         )
 
 
 def write_answers(
     path: Path,
     answered: Sequence[tuple[Item, Answer]],
+    lesson_of: Callable[[Passage], Sequence[Passage]] = lambda passage: (),
     *,
-    lessons: Lessons | None = None,
     language: Language = "en",
 ) -> None:
-    """`lessons` serves HTML, which holds both languages; `language` serves CSV and xlsx."""
+    """`lesson_of` serves HTML, which holds both languages; `language` serves CSV and xlsx."""
     check_output(path)
     match path.suffix.lower():
         case ".csv":
@@ -43,7 +48,7 @@ def write_answers(
         case ".html":
             from pipeline.reports.answers.page import answer_document
 
-            write_text(path, answer_document(answered, lessons or {}))
+            write_text(path, answer_document(answered, lessons_around(answered, lesson_of)))
         case _:
             records = (answer_to_json(*pair) for pair in answered)
             write_text(path, "".join(json_lines(records)))

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pipeline.records import LETTERS, Answer, Citation, Flag, Item, Passage, Source
 from pipeline.reports.answers import words as answer_words
+from pipeline.reports.answers.lessons import Lessons
 from pipeline.selection.decision import UNSURE_BELOW
 from pipeline.templating import templates_with
 
-Lessons = Mapping[Passage, Sequence[Passage]]
-"""For a cited passage, the paragraphs of its lesson to show around it, itself included."""
-
 _TEMPLATES = templates_with(words=answer_words, unsure_below=UNSURE_BELOW)
-_PARAGRAPHS_EACH_SIDE = 8
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f]+", re.IGNORECASE)
 
 
@@ -48,21 +45,6 @@ class _Card:
     quotes: tuple[_Quote, ...]
     """The one with the supporting sentence is first."""
     filters: tuple[str, ...]
-
-
-def lessons_around(
-    answered: Sequence[tuple[Item, Answer]], lesson_of: Callable[[Passage], Sequence[Passage]]
-) -> Lessons:
-    cited = {citation.passage for _, answer in answered for citation in answer.evidence}
-    return {
-        passage: [
-            paragraph
-            for paragraph in lesson_of(passage)
-            if abs(paragraph.number - passage.number) <= _PARAGRAPHS_EACH_SIDE
-        ]
-        for passage in cited
-        if passage.source is Source.TEXTBOOK
-    }
 
 
 def answer_view(answered: Sequence[tuple[Item, Answer]], lessons: Lessons) -> str:
