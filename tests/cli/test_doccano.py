@@ -55,4 +55,4 @@ def test_an_input_is_never_overwritten(capsys):
 def test_a_damaged_download_gets_one_message(capsys):
     Path("download.zip").write_bytes(b"PK\3\4 cut short")
     assert main(["doccano", "import", "questions.jsonl", "download.zip"]) == 2
-    assert "download.zip is damaged" in capsys.readouterr().err
+    assert "download.zip: The file is damaged" in capsys.readouterr().err

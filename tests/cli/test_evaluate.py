@@ -212,8 +212,8 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(evaluate):
 @pytest.mark.parametrize(
     ("options", "changes", "message"),
     [
-        ([], {"questions": QUESTIONS[-2:]}, "no question has a key"),
-        (["-o", "questions.jsonl"], {}, "is a file; give -o a folder"),
+        ([], {"questions": QUESTIONS[-2:]}, "No question has a key"),
+        (["-o", "questions.jsonl"], {}, "This is a file. Name another folder"),
         (["-o", "."], {"name": "log.jsonl"}, "is an input and would be overwritten"),
     ],
 )

@@ -63,7 +63,7 @@ def test_search_prints_each_sources_best(capsys):
     [
         (["penguin", "--index", "ix"], 0, "No passage in ix matches penguin."),
         ([" ", "--index", "ix"], 2, "The query is empty"),
-        (["山", "--index", "ix", "-k", "0"], 2, "give 1 or more"),
+        (["山", "--index", "ix", "-k", "0"], 2, "0 is not above 0. (See -k.)"),
         (["山", "--index", "wiki.jsonl"], 2, "There is no index in wiki.jsonl"),
     ],
 )

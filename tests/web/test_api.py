@@ -1,14 +1,11 @@
 import io
 import threading
 import time
-from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
 from openpyxl import load_workbook
 
-from pipeline.models.loading import load_model
-from pipeline.readers.lexical import LexicalReader
 from pipeline.web import exams
 from tests.web.servers import LONGEST_RIVER, RIVERS, answers, serving, upload
 
@@ -55,12 +52,12 @@ def test_a_corrected_negation_overrides_detection(client):
 def test_a_job_shows_its_progress_and_then_its_answers(tmp_path):
     release = threading.Event()
 
-    class HeldReader(LexicalReader):
-        def score(self, prompts):
+    class HeldReader:
+        def score(self, question, candidates, evidence):
             assert release.wait(60)
-            return super().score(prompts)
+            return [float(candidate in evidence[0]) for candidate in candidates]
 
-    with serving(tmp_path, model=replace(load_model("lexical"), reader=HeldReader())) as client:
+    with serving(tmp_path, reader=HeldReader()) as client:
         upload(client, {"河川.txt": RIVERS})
         started = client.post("/api/answers?wait=false", json={"questions": [LONGEST_RIVER]})
         path = f"/api/jobs/{started.json()['job']}"
