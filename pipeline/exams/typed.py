@@ -1,4 +1,4 @@
-"""One question as a person types it: options apart or inside the text, or a bare statement."""
+"""A question as a person types it: with options, with blanks, or as a bare statement."""
 
 from __future__ import annotations
 
@@ -7,26 +7,68 @@ from dataclasses import replace
 
 from pipeline.documents.lines import plain_lines
 from pipeline.errors import InputError
+from pipeline.exams.blanks import each_blank
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.items import finish
 from pipeline.exams.paper.cleaning import clean
+from pipeline.exams.paper.markers import find_markers
+from pipeline.exams.paper.matching import read_matching
 from pipeline.exams.paper.reading import read_paper
 from pipeline.records import Question
+from pipeline.words import NOTHING, Words
+
+_NOT_ONE = Words("Type exactly one question.", "請一次只輸入一題。")
+_USE_A_FILE = Words(
+    "Several can be answered from a file.", "多個題目可以存成檔案再作答。", command="answer"
+)
+
+
+def typed_questions(
+    text: str, options: Sequence[str] = (), *, multiple: bool = False
+) -> list[Question]:
+    """One question, or one for each of its blanks, or for each item that it asks to match."""
+    drafts = [Draft(NOTHING, text, tuple(options))] if options else _drafts(text)
+    questions = []
+    for number, draft in enumerate(drafts, 1):
+        kind = Kind.MULTIPLE if multiple else draft.kind
+        for each in each_blank(replace(draft, id=str(number), kind=kind)):
+            item, problem = finish(each, first_index=1)
+            if item is None:
+                raise _unanswerable(problem.reason if problem else NOTHING)
+            questions.append(item.question)
+    return questions
 
 
 def typed_question(text: str, options: Sequence[str] = (), *, multiple: bool = False) -> Question:
-    if options:
-        drafts = [Draft("the question", stem=text, options=tuple(options))]
-    else:
-        # With an answer slot, a sentence that asks nothing is a true/false question.
-        drafts = read_paper(clean(plain_lines(f"（ ）1.{text}"))).drafts
-    if len(drafts) != 1:
-        raise InputError("Type exactly one question; `textbook-qa answer` takes a file of them.")
-    draft = replace(drafts[0], id="1", kind=Kind.MULTIPLE if multiple else drafts[0].kind)
-    item, problem = finish(draft, first_index=1)
-    if item is None:
-        raise InputError(
-            f"The question cannot be answered: {problem and problem.reason}. "
-            "Give a question with two or more options, or a statement to judge."
+    first, *others = typed_questions(text, options, multiple=multiple)
+    if others:
+        several = Words(
+            f"This is {len(others) + 1} questions, one for each blank or item.",
+            f"每個空格或配對項目各算一題，這裡共有 {len(others) + 1} 題。",
         )
-    return item.question
+        raise InputError(several, remedy=_USE_A_FILE)
+    return first
+
+
+def _drafts(text: str) -> list[Draft]:
+    whole = "\n".join(line.text for line in clean(plain_lines(text.strip())))
+    if matched := read_matching(whole, Draft(NOTHING, "")):
+        return [draft for _, draft in matched]
+    # With an answer slot, a sentence that asks nothing and has no blank is true or false.
+    first = next(iter(find_markers(whole)), None)
+    slotted = first and not first.start and first.number and first.slot is not None
+    drafts = read_paper(plain_lines(whole if slotted else f"（ ）1.{whole}")).drafts
+    if len(drafts) != 1:
+        raise InputError(_NOT_ONE, remedy=_USE_A_FILE)
+    return drafts
+
+
+def _unanswerable(reason: Words) -> InputError:
+    return InputError(
+        Words(f"The question cannot be answered: {reason}.", f"無法回答這一題：{reason.chinese}。"),
+        remedy=Words(
+            "Give a question with two or more options, a sentence with a blank （　　）, "
+            "or a statement to judge.",
+            "請輸入有兩個以上選項的題目、含有空格（　　）的句子，或要判斷對錯的敘述。",
+        ),
+    )

@@ -12,13 +12,13 @@ from pipeline.corpus.textbooks.lessons import Lesson, split_lessons
 from pipeline.documents.encodings import read_text
 from pipeline.documents.formats import Format, detect_format, read_document
 from pipeline.documents.json_records import json_records
-from pipeline.documents.lines import Line
+from pipeline.documents.lines import Line, unfolded
 from pipeline.errors import InputError
 from pipeline.records import Passage, Source
 
 TEXTBOOK_SUFFIXES = frozenset(
     {".jsonl", ".json", ".txt", ".md", ".markdown", ".docx", ".pdf"}
-    | {".html", ".htm", ".xhtml", ".epub"}
+    | {".html", ".htm", ".xhtml", ".epub", ".png", ".jpg", ".jpeg"}
 )
 _TABLES = (Format.DELIMITED, Format.WORKBOOK, Format.PARQUET)
 
@@ -39,7 +39,8 @@ def read_textbook(path: Path, *, encoding: str | None = None) -> Textbook:
         lessons = dict(_json_lessons(path, text))
     else:
         document = read_document(path, kind, encoding)
-        found, left_out = split_lessons(document.lines, soft_breaks=kind is Format.MARKDOWN)
+        lines = list(unfolded(document.lines))
+        found, left_out = split_lessons(lines, soft_breaks=kind is Format.MARKDOWN)
         lessons = dict(_named(path, found))
         scans = (f"page {page} is a picture with no text" for page in document.unreadable_pages)
         notes = (*document.notes, *scans, *left_out)

@@ -18,7 +18,10 @@ _MOST_SKIPPED = 10
 
 
 def apply_keys(
-    drafts: Sequence[Draft], entries: Sequence[Entry], titles: Mapping[int, str]
+    drafts: Sequence[Draft],
+    entries: Sequence[Entry],
+    titles: Mapping[int, str],
+    about: Sequence[str] = (),
 ) -> tuple[list[Draft], list[Problem]]:
     keyed, problems = list(drafts), []
     series = _series(drafts, entries)

@@ -17,6 +17,8 @@ _MARK = f"(?:{LETTER}|[①-⑩])"
 _ONE = f"(?:[(（] ?(?:{_MARK}|\\d) ?[)）]|{_MARK})"
 CHOICES = f"{_ONE}(?:(?: ?[、,，或和/／] ?| )?{_ONE}(?![a-z])){{0,11}}"
 VALUE = f"(?:{VOID}|{TRUTH}(?![A-Za-z])|[(（] ?{TRUTH} ?[)）]|{CHOICES}(?![A-Za-z]))"
+STEMS = "甲乙丙丁戊己庚辛壬癸"
+ZHUYIN = "ㄅㄆㄇㄈㄉㄊㄋㄌㄍㄎㄏㄐ"
 WRITTEN_MARKS = ("／", "/", "略")
 
 _IS_TRUE = re.compile(f"{_TRUE}|是|(?i:t|y|yes)")
@@ -27,7 +29,6 @@ _ALL_SCORE = re.compile("者?[均皆都](?:可|[給给]分|[對对])")
 _NAMED = re.compile(r"\(?([A-Z]|\d)(?:\)|[.、: ]|(?=\())\s*(.+)", re.DOTALL)
 _PUNCTUATION = re.compile(r"[\s()\[\]【】'\"、,;.。和與与及|]|選項|选项")
 _NUMBERS = re.compile(r"\d{1,6}(?:\.0)?(?:[\s,、;]+\d{1,2})*")
-_STEMS = "甲乙丙丁戊己庚辛"
 
 
 def truth_of(key: str) -> str | None:
@@ -83,7 +84,7 @@ def _answer(key: str, options: Sequence[str]) -> tuple[str, ...]:
     named = _NAMED.fullmatch(key)
     if named and (_plain(named[2]) in options or truth_of(named[2]) == "T"):
         marks = named[1]
-    for series in (LETTERS, "123456789", _STEMS):
+    for series in (LETTERS, "123456789", STEMS, ZHUYIN):
         if marks and set(marks) <= set(series) and len(set(marks)) == len(marks):
             return _letters([series.index(mark) for mark in marks], len(options))
     return ()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from pipeline.documents.lines import HIDDEN, unwrap
+from pipeline.documents.lines import HIDDEN, HIDE, UNHIDE, unwrap
 from pipeline.exams.keys import notation
 from pipeline.exams.paper.passages import split_before_passage
 
@@ -37,6 +37,7 @@ ANSWER_LABEL = re.compile(
     f"|{EXPLANATION_LABEL})",
     re.MULTILINE,
 )
+_WORDED_KEY_LABEL = re.compile(f"{_EDGE}(?:{_KEY_WORD}|答) ?[:：]", re.MULTILINE)
 REMARK = re.compile(f"(?:{_REMARK_WORD}|答)[:：]|故[選选]")
 _KEY = re.compile(
     f"\\s*({notation.VALUE}(?:[(（][對对][)）]|者?[均皆都](?:可|[給给]分))?|\\d(?:[、,]?\\d){{0,7}})"
@@ -57,7 +58,10 @@ class Parted:
     """Text after the answer that is no part of it."""
 
 
-def part_answer(text: str) -> Parted:
+def part_answer(text: str, *, worded: bool = False) -> Parted:
+    """`worded`: the key is a text of any shape, as that of a blank is."""
+    if worded:
+        text = _WORDED_KEY_LABEL.sub("\n答案：", text).replace(HIDE, "").replace(UNHIDE, "")
     hidden = [each.strip() for each in HIDDEN.findall(text)]
     text = HIDDEN.sub("", text)
     labels = list(ANSWER_LABEL.finditer(text))
@@ -67,7 +71,10 @@ def part_answer(text: str) -> Parted:
         labels, [*(each.start() for each in labels[1:]), len(text)], strict=False
     ):
         content, rest = split_before_passage(text[label.end() : end])
-        if label["key"] and not key:
+        if label["key"] and not key and worded:
+            key, _, after = content.strip().partition("\n\n")
+            content, rest = "", f"{after}\n{rest}"
+        elif label["key"] and not key:
             key, content = _leading_key(content)
             if key and not REMARK.match(content.strip()):
                 content, _, after = content.partition("\n")

@@ -8,10 +8,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pipeline.documents.lines import HIDDEN, PICTURE, unwrap
+from pipeline.exams.blanks import has_blank
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.keys import notation
 from pipeline.exams.paper.answers import ANSWER_LABEL, keys_of_parts, part_answer
 from pipeline.exams.paper.markers import SLOT, slot_content
+from pipeline.exams.paper.matching import asks_to_match, read_matching
 from pipeline.exams.paper.options import find_options
 from pipeline.exams.paper.questions import read_question
 
@@ -27,18 +29,41 @@ _ASKS = re.compile(r"[？?]")
 
 def read_block(text: str, draft: Draft, full_width: int | None) -> Iterator[tuple[int, Draft, str]]:
     """Each question with its offset in `text`, and the loose text that follows it."""
-    if draft.number is not None and (parts := _read_parts(text, draft, full_width)):
+    if draft.number is not None and (
+        parts := _matched_parts(text, draft) or _read_parts(text, draft, full_width)
+    ):
         yield from parts
         return
-    cuts = [0, *_unnumbered_starts(text, draft.number is not None), len(text)]
+    if draft.kind is Kind.FILL_IN:
+        starts = _sentence_starts(text) if draft.number is None else iter(())
+    else:
+        starts = _unnumbered_starts(text, draft.number is not None)
+    cuts = [0, *starts, len(text)]
     for start, end in pairwise(cuts):
         if start and draft.number is not None:
             draft = replace(draft, number=None, key="", slot=False)
         yield start, *read_question(text[start:end], draft, full_width)
 
 
+def _matched_parts(text: str, draft: Draft) -> list[tuple[int, Draft, str]]:
+    items = read_matching(text, draft) if asks_to_match(text) else []
+    return [
+        (offset, replace(item, number=draft.number, part=part), "")
+        for part, (offset, item) in enumerate(items, 1)
+    ]
+
+
+def _sentence_starts(text: str) -> Iterator[int]:
+    """Fill-in questions without numbers: each begins a line after a sentence or an answer."""
+    for before, line in pairwise(re.finditer(r"\S.*", text)):
+        label = ANSWER_LABEL.search(before[0])
+        ended = has_blank(line[0]) if label else before[0].endswith(("。", "？"))
+        if ended and not ANSWER_LABEL.match(line[0]):
+            yield line.start()
+
+
 def _read_parts(text: str, draft: Draft, full_width: int | None) -> list[tuple[int, Draft, str]]:
-    if draft.kind is Kind.WRITTEN or not re.search("[2２][)）】]|②", text):
+    if draft.kind in (Kind.WRITTEN, Kind.FILL_IN) or not re.search("[2２][)）】]|②", text):
         return []
     shared = (m for m in ANSWER_LABEL.finditer(text) if _SHARED_ANSWER.match(text, m.end()))
     end = next((label.start() for label in shared), len(text))
@@ -52,6 +77,8 @@ def _read_parts(text: str, draft: Draft, full_width: int | None) -> list[tuple[i
     if len(marks) < 2 or not (part_keys or slotted > 1 or lettered > 1 or (slotted and lettered)):
         return []
     if not (lettered or slotted or all(map(notation.truth_of, part_keys.values()))):
+        if has_blank(text[:end]):
+            return []
         return [(0, replace(draft, stem=unwrap(text[:end]), kind=Kind.WRITTEN), answer.rest)]
     passage = unwrap(HIDDEN.sub("", text[: marks[0][0].start()]))
     parts: list[tuple[int, Draft, str]] = []

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.exams.draft import Draft
-from pipeline.exams.exam import Problem, ProblemKind
+from pipeline.exams.exam import Problem, ProblemKind, labelled
+from pipeline.words import Words, joined, verbatim
 
 _LATEST_LOST_START = 3
 
 
-def check_numbering(drafts: Sequence[Draft]) -> tuple[list[Draft], list[Problem], list[str]]:
+def check_numbering(drafts: Sequence[Draft]) -> tuple[list[Draft], list[Problem], list[Words]]:
     """Give unnumbered and misnumbered questions the number of their place, and report gaps."""
     numbered: list[Draft] = []
     problems, notes = [], []
@@ -31,16 +32,16 @@ def check_numbering(drafts: Sequence[Draft]) -> tuple[list[Draft], list[Problem]
             number = last + 1
         elif same_section and written not in (1, last + 1) and _is_slip(written, last, after):
             number = last + 1
-            notes.append(f"{draft.place}: number {written} was read as {number}")
+            slip = Words(f"number {written} was read as {number}", f"題號 {written} 視為 {number}")
+            notes.append(labelled(draft.place, slip))
         else:
             number = written
         start = 1 if number <= last and not same_section else last + 1
         if number > start and (index or number <= _LATEST_LOST_START):
-            missing = f"{start}" if number == start + 1 else f"{start} to {number - 1}"
-            reason = f"the numbering skips {missing}, which may be inside the question before"
-            problems.append(Problem(ProblemKind.UNREAD, draft.place, reason))
+            problems.append(Problem(ProblemKind.UNREAD, draft.place, _skipped(start, number - 1)))
         elif number > start:
-            notes.append(f"{draft.place}: the numbering starts at {number}")
+            late = Words(f"the numbering starts at {number}", f"題號從 {number} 開始")
+            notes.append(labelled(draft.place, late))
         numbered.append(draft if number == written else replace(draft, number=number))
         last = number
     return numbered, problems, notes
@@ -61,8 +62,17 @@ def with_ids(drafts: Sequence[Draft]) -> list[Draft]:
         name = f"{run}-" * restarts + str(draft.number) + (f".{draft.part}" if draft.part else "")
         seen[name] += 1
         name += f"~{seen[name]}" * (seen[name] > 1)
-        identified.append(replace(draft, id=name, place=f"{draft.place}, question {name}"))
+        place = joined([draft.place, Words(f"question {name}", f"第 {name} 題")])
+        identified.append(replace(draft, id=name, place=place))
     return identified
+
+
+def _skipped(first: int, last: int) -> Words:
+    missing = joined(map(verbatim, sorted({first, last})), " to ", " 至 ")
+    return Words(
+        f"the numbering skips {missing}, which may be inside the question before",
+        f"題號跳過了 {missing.chinese}，可能併入了前一題",
+    )
 
 
 def _is_slip(written: int, last: int, after: int | None) -> bool:

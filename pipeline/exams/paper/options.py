@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pipeline.records import LETTERS
+from pipeline.words import NOTHING, Words
 
 _FAMILIES = {
     "letter": ("ABCDEFGHIJKL", "ＡＢＣＤＥＦＧＨＩＪＫＬ"),
@@ -33,6 +34,8 @@ _LABEL = re.compile(
 _BARE_LABEL = re.compile(r"(?<![^\s？?：:。)）])(?P<letter>[A-HＡ-Ｈ])(?P<stop>)(?![A-Za-z])")
 _SPACE_BEFORE = " \t\n\u3000？?。：:)）"
 _NAMES_ITEMS = re.compile(r"[\sA-La-h\d①-⑩甲乙丙丁戊己()（）、,，。→>＞和與与及-]+")
+_RUN_TOGETHER = Words("two sets of options run together", "兩組選項連在一起")
+_NO_TEXT = Words("the options have no text", "選項沒有文字")
 _MOST_STARTS = 8
 _MOST_LABELS = 80
 
@@ -53,7 +56,7 @@ class Run:
     """In the order of the text, which for two columns is not the order of the letters."""
     texts: tuple[str, ...]
     """The last runs on to the end of the question's text."""
-    fault: str = ""
+    fault: Words = NOTHING
 
     @property
     def start(self) -> int:
@@ -122,7 +125,7 @@ def _best(labels: Sequence[Label], text: str) -> Run | None:
             earlier, later = sorted((best, other), key=lambda run: run.start)
             if _names_items(later):
                 return later
-            return Run(earlier.labels, earlier.texts, "two sets of options run together")
+            return Run(earlier.labels, earlier.texts, _RUN_TOGETHER)
     return best
 
 
@@ -144,13 +147,16 @@ def _run(labels: tuple[Label, ...], text: str) -> Run | None:
     empty = sum(not each.strip(" \n\t\u3000、，,和與与及或。") for each in texts)
     if empty:
         pictured = empty >= len(texts) - 1 > 1 and labels[0].punctuation == "bracketed"
-        return Run(labels, texts, "the options have no text") if pictured else None
+        return Run(labels, texts, _NO_TEXT) if pictured else None
     return Run(labels, texts, _missing(labels))
 
 
-def _missing(labels: Sequence[Label]) -> str:
+def _missing(labels: Sequence[Label]) -> Words:
     absent = set(range(len(labels))) - {label.rank for label in labels}
-    return f"the label of option {LETTERS[min(absent)]} is missing" if absent else ""
+    if not absent:
+        return NOTHING
+    letter = LETTERS[min(absent)]
+    return Words(f"the label of option {letter} is missing", f"找不到選項 {letter} 的標號")
 
 
 def _merit(run: Run) -> tuple[int, ...]:

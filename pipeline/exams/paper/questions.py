@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from pipeline.documents.lines import PICTURE, unwrap, width
+from pipeline.exams import blanks
 from pipeline.exams.draft import Draft, Kind, kind_of
 from pipeline.exams.keys import notation
 from pipeline.exams.paper.answers import REMARK, part_answer
@@ -15,10 +16,13 @@ from pipeline.exams.paper.passages import has_cue, split_before_passage
 
 _MARKS = r"[(（\[【] ?(?:本[題题]|每[題题])?\d+(?:\.\d)? ?(?:分|[%％](?=[)）]\s*$)) ?[)）\]】]"
 _TAG = (
-    r"[(（\[【](?P<tag>[單单多複复][選选][題题]?|是非[題题]?|判[斷断][題题]?|[題题][組组])[)）\]】]"
+    r"[(（\[【](?P<tag>(?:[單单多複复][選选]|是非|判[斷断]|填[充空])[題题]?|[題题][組组])[)）\]】]"
 )
 _LEADING = re.compile(f"\\s*(?:(?P<slot>{SLOT})|{_MARKS}|{_TAG}|[題题][目幹干][：:])")
 _TRAILING = re.compile(f"(?:(?P<slot>{SLOT})。?|{_MARKS}|{_TAG})\\s*\\Z")
+_MARKS_AT_END = re.compile(f"{_MARKS}(?=\\s{{0,9}}$)", re.MULTILINE)
+_MAY_BE_BLANK = re.compile(r"[(（【〔][\s)）①-⑳]|[_＿﹍ˍ]")
+_OPENS_NO_SENTENCE = re.compile(r"\s*(?:是(?![否非])|[的、，]|又[稱称])")
 _FILLED_BLANK = re.compile(f"[(（][ \\u3000]+({notation.LETTER}+)[ \\u3000]+[)）]")
 _NOT_BEFORE_A_SLOT = re.compile("[圖图表和與与及或、同]|[(（]\\w[)）]")
 _MARKED_RIGHT = re.compile(r"\s*(?:[(（](?:正[確确]答案|答案|[對对√✓])[)）]|[✓✔])$")
@@ -33,6 +37,8 @@ _TAIL = 60
 
 def read_question(text: str, draft: Draft, full_width: int | None) -> tuple[Draft, str]:
     """Fill in `draft`, and return the text after the question that is no part of it."""
+    if filled_in := _read_fill_in(text, draft):
+        return filled_in
     parted = part_answer(text)
     draft, body = _peel_start(_with_remark(draft, parted.explanation), parted.body)
     rest = parted.rest
@@ -64,6 +70,31 @@ def read_question(text: str, draft: Draft, full_width: int | None) -> tuple[Draf
     return draft, f"{loose}\n{rest}"
 
 
+def _read_fill_in(text: str, draft: Draft) -> tuple[Draft, str] | None:
+    """None unless the text, read as a sentence with blanks, has one and offers no choice."""
+    if not (draft.kind is Kind.FILL_IN or _MAY_BE_BLANK.search(text)):
+        return None
+    parted = part_answer(text, worded=True)
+    draft, body = _peel_start(_with_remark(draft, parted.explanation), parted.body)
+    run = find_options(f"{body}\n{parted.key}" if "\n" in parted.key else body)
+    if run and _offers_a_choice(run, draft.kind):
+        return None
+    body, loose = split_before_passage(body)
+    body, remark = _split_remark(body)
+    stem, key = blanks.emptied(_MARKS_AT_END.sub("", body))
+    draft = replace(draft, stem=unwrap(stem), key=parted.key or key or draft.key)
+    if not blanks.is_fill_in(draft):
+        return None
+    return _with_remark(draft, remark), f"{loose}\n{parted.rest}"
+
+
+def _offers_a_choice(run: Run, kind: Kind) -> bool:
+    """Otherwise the labels number a sentence's blanks, or the things that it lists."""
+    if any(map(blanks.has_blank, run.texts[:-1])):
+        return False
+    return kind is not Kind.FILL_IN or (run.lettered and not blanks.has_blank(run.texts[-1]))
+
+
 def _with_options(draft: Draft, stem: str, run: Run, last: str) -> Draft:
     stem, last = stem.rstrip(), last.rstrip()
     if stem.endswith(("(", "（")) and last.rstrip("。").endswith((")", "）")):
@@ -93,7 +124,9 @@ def _peel_start(draft: Draft, text: str) -> tuple[Draft, str]:
     """Take off the slot, the marks and the type that may open a question."""
     while found := _LEADING.match(text):
         if found["slot"] and (
-            draft.slot or _is_content(found["slot"].strip(), text[found.end() :])
+            draft.slot
+            or draft.kind is Kind.FILL_IN
+            or _is_content(found["slot"].strip(), text[found.end() :])
         ):
             break
         draft, text = _noted(draft, found), text[found.end() :]
@@ -105,6 +138,8 @@ def _is_content(slot: str, after: str) -> bool:
     label = slot[1:-1]
     if slot[0] in "_＿":
         return not slot_content(slot)
+    if not slot_content(slot):
+        return bool(_OPENS_NO_SENTENCE.match(after)) and not find_options(after)
     if label not in LABELS or LABELS[label][1]:
         return False
     second = after.find(slot.replace(label, chr(ord(label) + 1)))

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import accumulate
 
 from pipeline.documents.lines import HIDDEN, Line, unwrap, wrap_width
-from pipeline.exams.draft import Draft, Kind
-from pipeline.exams.exam import Problem, ProblemKind
-from pipeline.exams.paper.blocks import read_block
+from pipeline.exams.blanks import with_keys_lifted
+from pipeline.exams.draft import Draft, Kind, quoted
+from pipeline.exams.exam import Problem, ProblemKind, labelled
+from pipeline.exams.paper.drafting import Found, section_drafts
 from pipeline.exams.paper.passages import Group, group_in, is_instruction
 from pipeline.exams.paper.sections import Section, declared_count, split_sections
-from pipeline.exams.paper.sequences import question_starts
+from pipeline.words import NOTHING, Words, joined, verbatim
 
-_VISIBLE = re.compile(r"\S")
+_NO_OPTIONS = (Kind.WRITTEN, Kind.FILL_IN, Kind.MATCHING)
 
 
 @dataclass(slots=True)
 class Paper:
     drafts: list[Draft] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Words] = field(default_factory=list)
     titles: dict[int, str] = field(default_factory=dict)
     """Each section's heading, by the section's number."""
+    cover: str = ""
+    """All that stands before the first question."""
 
 
 def read_paper(lines: Sequence[Line]) -> Paper:
@@ -40,14 +39,16 @@ class _Reader:
     def __init__(self, full_width: int | None) -> None:
         self._paper = Paper()
         self._full_width = full_width
-        self._cover = ""
         self._group: Group | None = None
         self._taken = 0
         self._groups = 0
 
     def read(self, section: Section) -> None:
         paper = self._paper
-        found = list(self._questions(section))
+        number = len(paper.titles) + 1
+        blank = Draft(NOTHING, "", kind=section.kind, section=number, first_index=1)
+        previous = (paper.drafts[-1].number or 0) if paper.drafts else 0
+        found = list(section_drafts(section, blank, previous, self._full_width))
         if not paper.drafts:
             found = self._without_cover(found)
         self._group = group_in(section.title, needs_cue=True)
@@ -58,67 +59,43 @@ class _Reader:
             if draft:
                 drafts.append(self._grouped(draft, section))
             self._take_loose(loose, section, drafts)
+        if drafts or section.kind in _NO_OPTIONS:
+            paper.titles[number] = section.title
         if drafts:
-            paper.titles[len(paper.titles) + 1] = section.title
-            paper.drafts += drafts
-            self._check_count(section.title, f"{section.place}, {section.title}", drafts)
-        elif section.kind is Kind.WRITTEN:
-            paper.titles[len(paper.titles) + 1] = section.title
-            reason = f'a section of written, fill-in or matching questions: "{section.title}"'
-            paper.problems.append(Problem(ProblemKind.UNSUPPORTED, section.place, reason))
-        elif not paper.drafts:
-            self._cover += "\n".join((section.title, *(line.text for line in section.lines), ""))
-        elif any(line.text for line in section.lines) and section.kind is not Kind.MIXED:
-            reason = f'no questions were found under "{section.title}"'
-            paper.problems.append(Problem(ProblemKind.UNREAD, section.place, reason))
+            paper.drafts += with_keys_lifted(drafts)
+            self._check_count(
+                section.title, joined([section.place, verbatim(section.title)]), drafts
+            )
+        else:
+            self._account_for(section)
 
     def finished(self) -> Paper:
-        totals = [line for line in self._cover.split("\n") if _states_a_total(line)]
+        totals = [line for line in self._paper.cover.split("\n") if _states_a_total(line)]
         if len(totals) == 1 and self._paper.drafts:
-            self._check_count(totals[0], "the cover", self._paper.drafts)
-        if self._groups:
-            self._paper.notes.append(f"groups with a shared passage: {self._groups}")
+            self._check_count(totals[0], Words("the cover", "封面"), self._paper.drafts)
+        if count := self._groups:
+            groups = Words(f"groups with a shared passage: {count}", f"共用文章的題組：{count} 組")
+            self._paper.notes.append(groups)
         return self._paper
 
-    def _questions(self, section: Section) -> Iterator[tuple[Draft | None, str]]:
-        """Each question with the loose text after it; None stands for the section's opening."""
-        text = "\n".join(line.text for line in section.lines)
-        offsets = list(accumulate(len(line.text) + 1 for line in section.lines))
-        drafts = self._paper.drafts
-        starts = question_starts(text, section.kind, (drafts[-1].number or 0) if drafts else 0)
-        blank = partial(
-            Draft, stem="", kind=section.kind, section=len(self._paper.titles) + 1, first_index=1
-        )
+    def _account_for(self, section: Section) -> None:
+        """A section in which no question was found."""
+        paper, title = self._paper, quoted(section.title)
+        if section.kind in _NO_OPTIONS:
+            reason = Words(
+                f"a section with no options, blanks or list to choose from: {title}",
+                f"這個大題沒有選項、空格或可供配對的清單：{title.chinese}",
+            )
+            paper.problems.append(Problem(ProblemKind.UNSUPPORTED, section.place, reason))
+        elif not paper.drafts:
+            paper.cover += "\n".join((section.title, *(line.text for line in section.lines), ""))
+        elif any(line.text for line in section.lines) and section.kind is not Kind.MIXED:
+            reason = Words(
+                f"no questions were found under {title}", f"{title.chinese}之下找不到題目"
+            )
+            paper.problems.append(Problem(ProblemKind.UNREAD, section.place, reason))
 
-        def place(offset: int) -> str:
-            return section.lines[min(bisect_right(offsets, offset), len(offsets) - 1)].place
-
-        number = 0
-        ends = [*(start.start for start in starts), len(text)]
-        for marker, end in zip((None, *starts), ends, strict=True):
-            if marker:
-                number = marker.number or number + 1
-                key, slot = marker.slot or "", marker.slot is not None
-                draft = blank(place(marker.start), number=number, key=key, slot=slot)
-            else:
-                draft = blank("")
-            begin = marker.end if marker else 0
-            block = text[begin:end]
-            read = list(read_block(block, draft, self._full_width))
-            if marker is None and not _is_unnumbered_question(read[0][1], bool(starts), len(read)):
-                yield None, block
-                continue
-            for offset, question, loose in read:
-                if offset or marker is None:
-                    first = _VISIBLE.search(block, offset)
-                    question = replace(
-                        question, place=place(begin + (first.start() if first else 0))
-                    )
-                yield question, loose
-
-    def _without_cover(
-        self, found: list[tuple[Draft | None, str]]
-    ) -> list[tuple[Draft | None, str]]:
+    def _without_cover(self, found: list[Found]) -> list[Found]:
         """Numbered instructions have no slot, key or options, and speak of the exam itself."""
         first = next((n for n, (draft, _) in enumerate(found) if draft), len(found))
         end = first
@@ -130,10 +107,12 @@ class _Reader:
         after = found[end][0] if end < len(found) else None
         told = any(is_instruction(draft.stem) for draft in listed)
         if not listed or not told or (after and after.number != 1):
-            self._cover += "".join(loose for _, loose in found[:first])
+            if first < len(found):
+                self._paper.cover += "".join(f"{loose}\n" for _, loose in found[:first])
             return found
-        self._paper.notes.append(f"{listed[0].place}: left out {len(listed)} instructions")
-        self._cover += "".join(f"{draft.stem}\n" for draft in listed)
+        left_out = Words(f"left out {len(listed)} instructions", f"略過 {len(listed)} 條作答說明")
+        self._paper.notes.append(labelled(listed[0].place, left_out))
+        self._paper.cover += "".join(f"{d.stem if d else loose}\n" for d, loose in found[:end])
         return [(None, found[end - 1][1]), *found[end:]]
 
     def _take_loose(self, loose: str, section: Section, drafts: Sequence[Draft]) -> None:
@@ -148,13 +127,11 @@ class _Reader:
         if group:
             self._group, self._taken = group, 0
         if not opening and not (group and group.announced) and section.kind is not Kind.GROUP:
-            text = unwrap(HIDDEN.sub("", loose))
-            fate = "read as a passage for what follows" if group else "left out"
-            self._paper.notes.append(f'after {drafts[-1].place}: {fate}: "{text[:30]}"')
+            self._paper.notes.append(_fate(loose, drafts[-1].place, is_passage=bool(group)))
 
     def _grouped(self, draft: Draft, section: Section) -> Draft:
         group = self._group
-        self._groups += draft.part == 1
+        self._groups += draft.part == 1 and bool(draft.passage)
         in_section = section.kind is Kind.GROUP
         if (
             draft.part
@@ -166,29 +143,30 @@ class _Reader:
         self._taken += 1
         return replace(draft, passage=group.passage)
 
-    def _check_count(self, declaration: str, place: str, drafts: Sequence[Draft]) -> None:
+    def _check_count(self, declaration: str, place: Words, drafts: Sequence[Draft]) -> None:
         """A paper may count a group as one question or as its parts."""
-        declared = declared_count(declaration)
+        declared, found = declared_count(declaration), len(drafts)
         wholes = sum((draft.part or 1) == 1 for draft in drafts)
-        if declared is not None and declared not in (wholes, len(drafts)):
-            reason = f"{declared} questions are declared and {len(drafts)} were found"
+        if declared is not None and declared not in (wholes, found):
+            reason = Words(
+                f"{declared} questions are declared and {found} were found",
+                f"試卷寫明有 {declared} 題，實際找到 {found} 題",
+            )
             self._paper.problems.append(Problem(ProblemKind.COUNT_MISMATCH, place, reason))
+
+
+def _fate(loose: str, after: Words, *, is_passage: bool) -> Words:
+    fate = Words("left out", "已略過")
+    if is_passage:
+        fate = Words("read as a passage for what follows", "視為後面題目的文章")
+    place = Words(f"after {after}", f"{after.chinese}之後")
+    return labelled(place, labelled(fate, quoted(unwrap(HIDDEN.sub("", loose)))))
 
 
 def _is_bare(draft: Draft) -> bool:
     return not (draft.slot or draft.key or (draft.options and not draft.unsplit)) and not (
-        draft.kind is Kind.TRUE_FALSE or "？" in draft.stem
+        draft.kind in (Kind.TRUE_FALSE, Kind.FILL_IN) or "？" in draft.stem
     )
-
-
-def _is_unnumbered_question(draft: Draft, numbered_follow: bool, count: int) -> bool:
-    """A cover or a passage may hold a list, so unnumbered text must show more than labels."""
-    asks = draft.stem.endswith(("？", "?")) or draft.slot
-    if draft.key:
-        return bool(draft.options) or not numbered_follow
-    if not draft.options or is_instruction(draft.stem[-30:]):
-        return False
-    return asks or count > 1 or not (numbered_follow or draft.unsplit)
 
 
 def _states_a_total(line: str) -> bool:

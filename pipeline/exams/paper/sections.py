@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pipeline.documents.lines import Line
-from pipeline.exams.draft import FILL_IN, KIND_WORD, Kind, kind_of
+from pipeline.exams.draft import KIND_WORD, WRITE_IN, Kind, kind_of
 from pipeline.exams.paper.markers import SLOT
 from pipeline.exams.paper.passages import has_cue
+from pipeline.words import NOTHING, Words
 
 _NUMERAL = "[一二三四五六七八九十壹貳贰參叁肆伍陸陆柒捌玖拾]{1,2}"
 _ORDINAL = re.compile(
@@ -38,7 +39,7 @@ class Section:
     title: str
     kind: Kind
     lines: tuple[Line, ...]
-    place: str = ""
+    place: Words = NOTHING
 
 
 def split_sections(lines: Sequence[Line]) -> list[Section]:
@@ -57,7 +58,7 @@ def split_sections(lines: Sequence[Line]) -> list[Section]:
         # 一、歷史 directly under 壹、是非題 is still true/false.
         if kind is Kind.UNKNOWN and not any(each.text for each in body):
             kind = heading.kind
-        if kind is Kind.UNKNOWN and FILL_IN.search(title):
+        if kind is Kind.UNKNOWN and WRITE_IN.search(title):
             kind = Kind.MIXED
         heading = Section(title.strip(), kind, (), line.place)
         body = [replace(line, text=rest)] if rest else []

@@ -11,6 +11,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from pipeline.exams.blanks import masked
 from pipeline.exams.draft import Kind
 from pipeline.exams.paper.answers import ANSWER_LABEL
 from pipeline.exams.paper.markers import Marker, Style, find_markers
@@ -34,8 +35,8 @@ def question_starts(text: str, kind: Kind, previous: int) -> list[Marker]:
 class _Sequence:
     def __init__(self, text: str, kind: Kind, previous: int) -> None:
         self._text = text
-        self._optionless = kind in (Kind.TRUE_FALSE, Kind.WRITTEN)
-        self._markers = find_markers(text)
+        self._optionless = kind in (Kind.TRUE_FALSE, Kind.FILL_IN, Kind.WRITTEN)
+        self._markers = find_markers(masked(text) if kind is Kind.FILL_IN else text)
         self._firsts = [match.start() for match in _FIRST_LABEL.finditer(text)]
         self._closers = sorted(
             match.start() for each in (_SECOND_LABEL, ANSWER_LABEL) for match in each.finditer(text)

@@ -82,5 +82,5 @@ def test_a_key_that_does_not_fit_is_reported(read):
         "the key B for number 9 fits no question",
         "the key list has no entry for it",
     ]
-    with pytest.raises(InputError, match="no keys were found"):
+    with pytest.raises(InputError, match="No keys were found"):
         read(PAPER, key="答案另外公布")

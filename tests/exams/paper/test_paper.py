@@ -228,5 +228,5 @@ def test_slots_to_fill_with_codes_are_not_true_or_false(read):
 
 
 def test_no_questions_is_an_error(read):
-    with pytest.raises(InputError, match="no questions were found"):
+    with pytest.raises(InputError, match="No questions were found"):
         read("今天天氣很好。\n我們去爬山。")
