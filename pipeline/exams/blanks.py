@@ -115,7 +115,7 @@ def each_blank(draft: Draft) -> Iterator[Draft]:
         yield draft
         return
     draft = replace(draft, kind=Kind.FILL_IN)
-    pieces = _around_blanks(draft.stem)
+    pieces = around_blanks(draft.stem)
     if len(pieces) == 1 and (draft.key or draft.stem.endswith(("？", "?", "："))):
         pieces.append("")  # a question with a short answer
     count = len(pieces) - 1
@@ -146,7 +146,7 @@ def _is_unopened(text: str) -> bool:
     return text.endswith((")", "）")) and not re.search("[(（]", text)
 
 
-def _around_blanks(stem: str) -> list[str]:
+def around_blanks(stem: str) -> list[str]:
     """The text before, between and after the blanks, which are all drawn in one way."""
     for pattern in (_BRACKETS, _RULE, _SPACES):
         if len(pieces := pattern.split(stem)) > 1:

@@ -102,7 +102,7 @@ def _question(item: _Cell, shared: _Set, blank: Draft) -> Draft:
     ranked = sorted(shared.choices, key=lambda choice: choice.rank or 0)
     return replace(
         blank,
-        stem=unwrap(stem),
+        stem=blanks.BLANK.join(blanks.around_blanks(unwrap(stem))),
         options=tuple(unwrap(choice.text).rstrip("。") for choice in ranked),
         key=item.slot or key or blank.key,
         number=shared.number or own,
