@@ -1,0 +1,112 @@
+"""Which is the earliest or the largest, and claims that one thing is earlier or larger."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pipeline.evidence.computed.facts import Evidence
+from pipeline.evidence.computed.ranking import Ranking
+from pipeline.evidence.computed.reckoning import Operation, Reckoning
+from pipeline.evidence.computed.scales import ADJECTIVE, EARLY, FROM_TO, Scale, scale_of
+from pipeline.planning.asking import asking_clause
+from pipeline.text.aligned import aligned
+from pipeline.text.quantities.numerals import NUMERAL, value_of
+from pipeline.text.quantities.reading import quantities
+
+_EXTREME = re.compile(
+    f"(?:最|比?较)为?(?P<adjective>{ADJECTIVE})(?![要视]|的(?:原因|功能|目的|特色|影响|好处|问题|不同|差))"
+    f"|第(?P<rank>{NUMERAL})(?:(?P<ranked>{ADJECTIVE})|步|个(?:步骤|阶段|发生|出现)|件)|排在?第(?P<place>{NUMERAL})"
+)
+_SIDE = "[^,;。]{1,30}?"
+_COMPARISONS = tuple(
+    map(
+        re.compile,
+        (
+            f"(?P<a>{_SIDE}),?(?P<no>不|没有?)?(?<![百对分])比(?![例率赛重较])(?P<b>{_SIDE})"
+            f"(?:还要?|更|要|来得)*(?P<adjective>{ADJECTIVE})(?:[了得出约很许]|[^,;。的]{{0,6}}(?:[,;。]|$))",
+            f"(?P<a>{_SIDE})(?P<no>不)?(?P<adjective>[早晚先高低大小多少长短])[于过](?P<b>[^,;。]{{2,30}})",
+            f"(?P<a>{_SIDE})(?P<no>不)?是?在(?P<b>{_SIDE})[之以](?P<adjective>[前后])(?!,)",
+            f"(?P<adjective>先)有?(?P<a>{_SIDE}),?(?:(?:[之然]?后来?)?[才再]|然?后)有?(?P<b>[^,;。]{{2,30}})(?P<no>)",
+        ),
+    )
+)
+_TELLTALE = re.compile("[比先]|[早晚高低大小多少长短][于过]|[之以][前后]")
+_ASKED = re.compile("哪|何|谁|下列")
+
+
+@dataclass(frozen=True, slots=True)
+class Extreme:
+    scale: Scale
+    rank: int
+    """From 0, counted from the end that the scale's word names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    things: tuple[str, str]
+    scale: Scale
+    """The claim is that the first thing is nearer the end that the scale's word names."""
+
+
+def read_extreme(stem: str) -> Extreme | None:
+    wording = aligned(stem)
+    if not _EXTREME.search(wording) or not (word := _EXTREME.search(asking_clause(stem))):
+        return None
+    adjective = word["adjective"] or word["ranked"]
+    scale = scale_of(adjective, wording) if adjective else EARLY
+    direction = FROM_TO.search(wording)
+    if direction and adjective in (None, "前", "后"):
+        scale = scale_of(direction["first"], wording)
+        scale = scale.reversed() if adjective == "后" else scale
+    return Extreme(scale, int(value_of(word["rank"] or word["place"] or "1")) - 1)
+
+
+def choose_extreme(
+    extreme: Extreme, stem: str, options: Sequence[str], evidence: Evidence
+) -> list[Reckoning | None]:
+    ranking = Ranking(options, stem, extreme.scale, evidence)
+    places = range(len(options))
+    leads = [[ranking.leads(at, other) if at != other else 0.0 for other in places] for at in places]
+    order = sorted(places, key=lambda at: -sum(leads[at]))
+    if not 0 <= extreme.rank < len(order):
+        return [None] * len(options)
+    best = order[extreme.rank]
+    margins = [leads[best][at] * (1 if order.index(at) > extreme.rank else -1) for at in places]
+    margins[best] = min(margins[at] for at in places if at != best)
+    # An option of which nothing is known could be the answer, so the others lose certainty too.
+    known = sum(margin > 0 for margin in margins) / len(margins)
+    return [
+        Reckoning(at == best, margin * known, Operation.EXTREME, ranking.grounds([at, best, *order]))
+        if margin > 0
+        else None
+        for at, margin in enumerate(margins)
+    ]
+
+
+def read_comparison(claim: str, option: str = "") -> Comparison | None:
+    """With an `option`, the claim is a stem such as 哪一件事比通車早, and the option its subject."""
+    wording = aligned(claim).rstrip("? ")
+    if not _TELLTALE.search(wording):
+        return None
+    for pattern in _COMPARISONS:
+        if match := pattern.search(wording):
+            if option and not _ASKED.search(match["a"]):
+                return None
+            scale = scale_of(match["adjective"], wording)
+            things = (option or match["a"], match["b"])
+            # 高于3000公尺 and 在1895年以前 are bounds, which are checked as quantities.
+            if any(q.is_open and q.start <= match.start("b") < q.end for q in quantities(wording)):
+                return None
+            # A negated stem is turned round by the selector.
+            return Comparison(things, scale.reversed() if match["no"] and not option else scale)
+    return None
+
+
+def compare(comparison: Comparison, evidence: Evidence) -> Reckoning | None:
+    ranking = Ranking(comparison.things, "", comparison.scale, evidence)
+    lead = ranking.leads(0, 1)
+    if not lead:
+        return None
+    return Reckoning(lead > 0, abs(lead), Operation.COMPARISON, ranking.grounds([0, 1]))

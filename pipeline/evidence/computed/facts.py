@@ -1,0 +1,104 @@
+"""The evidence's quantities, each tied to the words of a question."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from pipeline.evidence.computed.clauses import Clause, clauses_of, key_of, reach
+from pipeline.evidence.computed.reckoning import Ground
+from pipeline.evidence.rarity import weigh
+from pipeline.records import Hit, Passage
+from pipeline.text.aligned import aligned
+from pipeline.text.overlap import terms_of
+from pipeline.text.quantities.quantity import PERIOD, Quantity
+from pipeline.text.quantities.reading import quantities, without
+from pipeline.text.quantities.units import UNIT
+
+# The wording of a sum or a question, which says nothing of its subject.
+_ASKING = re.compile(
+    f"(?:多少|几|哪一?个?|什么)(?:{UNIT}|世纪|时候)?|多久|何[者时]|请问|[下以]列|[根依]据|依照?|课[文本]"
+    "|[西公]元|民国|世纪|换算成?|相当于|也就是|大?约|相[差隔距]|[一总]共|合计|加起来|正确|叙述|发生"
+)
+_MOST_PASSAGES = 20
+_LEAST_RELEVANCE = 0.002
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    passage: Passage
+    trust: float
+    """Falls slowly with the search's score, since the words near a quantity matter more."""
+    clauses: tuple[Clause, ...]
+    terms: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    quantity: Quantity
+    cover: tuple[float, ...]
+    """For each term of the subject, the part of its weight that stands near the quantity."""
+    ground: Ground | None
+    """None for a quantity that the question itself gives."""
+
+    @property
+    def tie(self) -> float:
+        return sum(self.cover)
+
+
+class Evidence:
+    def __init__(self, hits: Iterable[Hit]) -> None:
+        scores: dict[Passage, float] = {}
+        for hit in sorted(hits, key=lambda hit: -hit.score):
+            scores.setdefault(hit.passage, hit.score)
+        best = max(scores.values(), default=0.0)
+        self.paragraphs = [
+            _paragraph(passage, 0.7 + 0.3 * (score / best) ** 0.3)
+            for passage, score in list(scores.items())[:_MOST_PASSAGES]
+            if score > _LEAST_RELEVANCE * best
+        ]
+        self._clauses = [clause.terms for one in self.paragraphs for clause in one.clauses]
+
+    def weigh(self, terms: Iterable[str]) -> dict[str, float]:
+        return weigh(terms, self._clauses)
+
+    def facts(self, subject: dict[str, float], wanted: Callable[[Quantity], bool]) -> list[Fact]:
+        """The quantities of a kind, the best tied to the subject first."""
+        found = [
+            Fact(
+                quantity,
+                cover(subject, one.clauses, place, quantity, one.trust),
+                (one.passage, clause.sentence),
+            )
+            for one in self.paragraphs
+            for place, clause in enumerate(one.clauses)
+            for quantity in clause.quantities
+            if wanted(quantity)
+        ]
+        return sorted(found, key=lambda fact: -fact.tie)
+
+
+def subject_terms(text: str, asked: Quantity | None = None) -> frozenset[str]:
+    """What a text is about. Its quantities count by value, apart from the one in question."""
+    found = [q for q in quantities(text) if q.unit != PERIOD or q == asked]
+    words = _ASKING.sub("□", without(aligned(text), found))
+    return terms_of(words).union(key_of(quantity) for quantity in found if quantity != asked)
+
+
+def cover(
+    subject: dict[str, float],
+    clauses: Sequence[Clause],
+    place: int,
+    quantity: Quantity,
+    trust: float,
+) -> tuple[float, ...]:
+    nearest: dict[str, float] = {}
+    for at, closeness in sorted(reach(clauses, place, quantity), key=lambda near: near[1]):
+        nearest |= dict.fromkeys(clauses[at].terms.intersection(subject), closeness)
+    return tuple(trust * weight * nearest.get(term, 0.0) for term, weight in subject.items())
+
+
+def _paragraph(passage: Passage, trust: float) -> Paragraph:
+    clauses = clauses_of(passage.text)
+    return Paragraph(passage, trust, clauses, frozenset().union(*(one.terms for one in clauses)))
