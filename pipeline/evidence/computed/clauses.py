@@ -107,7 +107,9 @@ def _cuts(text: str, start: int, end: int, found: Sequence[Quantity]) -> Iterato
     marks = list(_BREAK.finditer(text, start, end))
     for mark in marks:
         if mark["weak"] is not None:
-            limit = next((m.start() for m in marks if m["weak"] is None and m.end() > mark.end()), end)
+            limit = next(
+                (m.start() for m in marks if m["weak"] is None and m.end() > mark.end()), end
+            )
             before = [q for q in found if start <= q.start and q.end <= mark.start()]
             after = [q for q in found if mark.end() <= q.start < limit]
             if not before or not after or before[-1].dimension is not after[0].dimension:

@@ -68,7 +68,9 @@ def choose_extreme(
 ) -> list[Reckoning | None]:
     ranking = Ranking(options, stem, extreme.scale, evidence)
     places = range(len(options))
-    leads = [[ranking.leads(at, other) if at != other else 0.0 for other in places] for at in places]
+    leads = [
+        [ranking.leads(at, other) if at != other else 0.0 for other in places] for at in places
+    ]
     order = sorted(places, key=lambda at: -sum(leads[at]))
     if not 0 <= extreme.rank < len(order):
         return [None] * len(options)
@@ -78,7 +80,9 @@ def choose_extreme(
     # An option of which nothing is known could be the answer, so the others lose certainty too.
     known = sum(margin > 0 for margin in margins) / len(margins)
     return [
-        Reckoning(at == best, margin * known, Operation.EXTREME, ranking.grounds([at, best, *order]))
+        Reckoning(
+            at == best, margin * known, Operation.EXTREME, ranking.grounds([at, best, *order])
+        )
         if margin > 0
         else None
         for at, margin in enumerate(margins)

@@ -56,7 +56,9 @@ class Derivation:
 def comparable(asked: Quantity, other: Quantity) -> bool:
     pair = (asked.dimension, other.dimension)
     if Dimension.NUMBER in pair:
-        return Dimension.TIME not in pair and (asked.dimension is Dimension.NUMBER or other.low > 99)
+        return Dimension.TIME not in pair and (
+            asked.dimension is Dimension.NUMBER or other.low > 99
+        )
     return pair[0] is pair[1] or (asked.dimension is Dimension.PEOPLE and other.unit == LISTED)
 
 
@@ -73,7 +75,11 @@ class _Search:
         subject = evidence.weigh(subject_terms(text, asked if stated else None))
         clauses = clauses_of(text)
         self._given = [
-            Fact(quantity, cover(subject, clauses[place : place + 1], 0, quantity, _GIVEN_TRUST), None)
+            Fact(
+                quantity,
+                cover(subject, clauses[place : place + 1], 0, quantity, _GIVEN_TRUST),
+                None,
+            )
             for place, clause in enumerate(clauses)
             for quantity in clause.quantities
             if quantity.unit not in (LISTED, PERIOD) and not (stated and quantity == asked)

@@ -16,7 +16,9 @@ from pipeline.text.aligned import aligned
 
 _ARROW = re.compile(r"\s*(?:[-—–─=]*[→⇒➔➝➜>＞<＜]|[—–─－]+)\s*")
 _PAUSE = re.compile(r"[、，,；;\-\s]+")
-_STEP_WORD = re.compile("^(?:首?先是?|再來?是?|再来是?|然[後后]是?|接[著着]是?|最[後后]才?是?|[後后](?=..))")
+_STEP_WORD = re.compile(
+    "^(?:首?先是?|再來?是?|再来是?|然[後后]是?|接[著着]是?|最[後后]才?是?|[後后](?=..))"
+)
 ASKS_ORDER = re.compile("[顺次]序|排[列序]|依[序次]|先后|[过流历]程|步骤|演[变进]|变[化迁]")
 _SIZE = re.compile("(?P<first>大)小|(?P<high>高)低|(?P<long>长)短|(?P<many>多)[少寡]")
 _LONGEST_ORDER = 10
@@ -35,7 +37,9 @@ def read_orders(plan: Plan) -> Orders | None:
         things, sequences = listed.items, tuple(listed.choices[at] for at in plan.ordinary)
     else:
         rows = [_steps(option) for option in plan.claims]
-        if len(rows) < 2 or not all(2 <= len(set(row)) == len(row) <= _LONGEST_ORDER for row in rows):
+        if len(rows) < 2 or not all(
+            2 <= len(set(row)) == len(row) <= _LONGEST_ORDER for row in rows
+        ):
             return None
         things = tuple(dict.fromkeys(step for row in rows for step in row))
         sequences = tuple(tuple(map(things.index, row)) for row in rows)

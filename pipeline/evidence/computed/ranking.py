@@ -67,7 +67,12 @@ class Ranking:
             return 0.0
         apart = high <= other_low or other_high <= low
         nested = (low - other_low) * (high - other_high) <= 0
-        return min(a.sureness, b.sureness) * (1 if apart else 0.15 if nested else 0.7) * shift / abs(shift)
+        return (
+            min(a.sureness, b.sureness)
+            * (1 if apart else 0.15 if nested else 0.7)
+            * shift
+            / abs(shift)
+        )
 
 
 def _extent(quantity: Quantity) -> tuple[float, float]:

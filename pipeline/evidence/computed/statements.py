@@ -84,7 +84,9 @@ def _check_one(claim: str, quantity: Quantity, evidence: Evidence) -> Reckoning 
 def _fit(quantity: Quantity, derivation: Derivation) -> float | None:
     result = derivation.result
     if len(derivation.operands) > 1 and result.bound is Bound.ABOUT and not quantity.is_open:
-        quantity = quantity if quantity.bound is not Bound.EXACT else replace(quantity, bound=Bound.ABOUT)
+        quantity = (
+            quantity if quantity.bound is not Bound.EXACT else replace(quantity, bound=Bound.ABOUT)
+        )
     fit = agreement(quantity, result)
     # A list may give only examples.
     return None if result.unit == LISTED and not fit and quantity.low > result.low else fit

@@ -61,9 +61,13 @@ def choose_value(
         for at in range(len(values))
     ]
     chosen = scores.index(max(scores))
-    best, fits = next((one, fits) for one, fits in fitted if fits[chosen] == max(fits) or fits[chosen])
+    best, fits = next(
+        (one, fits) for one, fits in fitted if fits[chosen] == max(fits) or fits[chosen]
+    )
     holding = [fit >= fits[chosen] for fit in fits]
-    rival = max((score for score, holds in zip(scores, holding, strict=True) if not holds), default=0)
+    rival = max(
+        (score for score, holds in zip(scores, holding, strict=True) if not holds), default=0
+    )
     sureness = (
         ramp(best.score, 0.05, 0.45)
         * (0.35 + 0.65 * ramp(scores[chosen] - rival, 0, 0.15))

@@ -29,7 +29,9 @@ _IDIOM = re.compile(
     "|三国|九族|八国|五代|十国|十字|[三五]权|[一二三四五六七八九]年级|\\d年级|十分"
 )
 # 三四百 and 七八个 are ranges.
-_NEIGHBOURS = re.compile("(?:一[二两]|[二两]三|三[四五]|四五|五六|六七|七八|八九)(?![零〇一二三四五六七八九])")
+_NEIGHBOURS = re.compile(
+    "(?:一[二两]|[二两]三|三[四五]|四五|五六|六七|七八|八九)(?![零〇一二三四五六七八九])"
+)
 
 
 def amounts(folded: str) -> Iterator[Quantity]:

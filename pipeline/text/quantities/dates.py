@@ -36,7 +36,13 @@ _TIME = re.compile(
     f"|(?P<period>{'|'.join(sorted(PERIODS, key=len, reverse=True))})(?!{NUMERAL}年|元年)"
     f"(?:时?[期代]|年间)?{_PART.replace('part', 'period_part')}"
 )
-_PARTS = {"初早": (0, 0.35), "中": (0.3, 0.7), "末晚": (0.65, 1), "前上": (0, 0.5), "后下": (0.5, 1)}
+_PARTS = {
+    "初早": (0, 0.35),
+    "中": (0.3, 0.7),
+    "末晚": (0.65, 1),
+    "前上": (0, 0.5),
+    "后下": (0.5, 1),
+}
 _LASTS = re.compile("(?:[达了约近共续时期经过隔满每早晚差这]|超过|长|统治|已有|历史) ?$")
 _LASTED = re.compile("的?(?:历史|时间|之久|来|多|国[民教]|义务|[以之]?后|内)")
 _JOINED = re.compile(f"{TO}|、")

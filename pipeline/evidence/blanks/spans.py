@@ -1,0 +1,70 @@
+"""The stretches of a sentence that could be a key: whole words, inside one clause."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pipeline.evidence.blanks.cloze import Cloze
+from pipeline.text.aligned import aligned
+from pipeline.text.quantities.numerals import NUMERAL
+
+_LONGEST = 12
+_MOST_WORDS = 5
+_BARRIER = re.compile(r"[^\w.%·‧•/~\-]|(?<!\d)\.")
+_NUMBER = re.compile(f"{NUMERAL}%?")
+_GROUPED = re.compile(r"(?<=\d),(?=\d{3})")
+# rjieba's tags for particles, prepositions and conjunctions.
+_GRAMMAR = frozenset("upc")
+_NEVER_AT_AN_EDGE = frozenset("的了是在也都就而之于被把并等")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    tag: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@lru_cache(maxsize=1024)
+def words_of(sentence: str) -> tuple[Word, ...]:
+    """For each character, the folded word that holds it."""
+    import rjieba
+
+    found: list[Word] = []
+    for text, tag in rjieba.tag(aligned(sentence).encode(errors="replace").decode()):
+        found += [Word(text, tag[:2] if tag[0] == "n" else tag[0], len(found))] * len(text)
+    return tuple(found)
+
+
+def spans(sentence: str, cloze: Cloze) -> Iterator[tuple[int, int]]:
+    text, words = aligned(sentence), words_of(sentence)
+    cuts = {word.start for word in words} | {len(text)}
+    cuts |= {edge for number in _NUMBER.finditer(text) for edge in number.span()}
+    # The stem may hold a part of a word, as in （　）溪.
+    cuts |= {at + 1 for at, character in enumerate(text) if cloze.left.endswith(character)}
+    cuts |= {at for at, character in enumerate(text) if cloze.right.startswith(character)}
+    # The segmenter joins the edge of a name that it does not know to the next word.
+    cuts |= {w.start + 1 for w in words if w.text[0] in _NEVER_AT_AN_EDGE or w.text[0] in "和与为"}
+    cuts |= {w.end - 1 for w in words if w.text[-1] in _NEVER_AT_AN_EDGE or w.text[-1] in "和与为"}
+    edges = sorted(cuts)
+    plain = _GROUPED.sub("0", text)
+    for place, start in enumerate(edges[:-1]):
+        if _is_grammar(words[start]):
+            continue
+        for end in edges[place + 1 : place + 1 + _MOST_WORDS]:
+            if end - start > _LONGEST or _BARRIER.search(plain, start, end):
+                break
+            span = text[start:end]
+            if not (_is_grammar(words[end - 1]) or span in cloze.left or span in cloze.right):
+                yield start, end
+
+
+def _is_grammar(word: Word) -> bool:
+    return word.text in _NEVER_AT_AN_EDGE or (word.tag in _GRAMMAR and len(word.text) > 1)
