@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -32,6 +33,7 @@ def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
         EOFError,
         LookupError,
         NotImplementedError,
+        RecursionError,
         SyntaxError,
         TypeError,
         ValueError,
@@ -46,6 +48,22 @@ def read_xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
 def parse_xml(data: bytes) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
     return etree.fromstring(data, parser)
+
+
+def local_name(element: etree._Element) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def related_parts(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
+    """The members of an Office file that one of its parts refers to, by the ids that it uses."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    links = read_xml(archive, listing) if listing in archive.namelist() else ()
+    return {
+        link.get("Id", ""): posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+        for link in links
+        if (target := link.get("Target")) and link.get("TargetMode") != "External"
+    }
 
 
 def damaged_file(path: Path, cause: object) -> InputError:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pipeline.documents.lines import Line
 from pipeline.errors import InputError
 from pipeline.words import NOTHING, Words, joined, verbatim
 
@@ -14,8 +15,13 @@ def at(file: Path | str, *places: Words) -> Words:
     return joined([file if isinstance(file, Words) else verbatim(file), *places])
 
 
-def paragraph_place(number: int) -> Words:
-    return Words(f"paragraph {number}", f"第 {number} 段")
+def numbered_paragraphs(paragraphs: Iterable[Line]) -> tuple[Line, ...]:
+    """A line for each line of each paragraph, placed by the paragraph's number."""
+    return tuple(
+        Line(text, Words(f"paragraph {number}", f"第 {number} 段"), each.page, each.heading)
+        for number, each in enumerate(paragraphs, 1)
+        for text in each.text.split("\n")
+    )
 
 
 def record_place(number: int) -> Words:

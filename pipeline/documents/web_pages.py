@@ -1,153 +1,221 @@
-"""The main text of an HTML page, and of the pages that make up an EPUB."""
+"""The main text of an HTML page, as a browser shows it."""
 
 from __future__ import annotations
 
-import posixpath
+import email
+import email.policy
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote
+from typing import TypeAlias
 
-from lxml import etree, html
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborNode as Node
 
-from pipeline.documents.archives import open_archive, read_xml
+from pipeline.documents import limits
 from pipeline.documents.encodings import decode
 from pipeline.documents.lines import PICTURE, Document, Line, row_texts, unwrap
-from pipeline.documents.list_labels import list_label
+from pipeline.documents.list_labels import LETTERED, list_label
+from pipeline.documents.places import at, numbered_paragraphs
+from pipeline.documents.typography import BLANK, fraction, raised, typeset, underlined
 from pipeline.errors import InputError
+from pipeline.words import Words
 
-_SKIPPED = re.compile("head|script|style|noscript|template|nav|footer|rt|rp|button|select|svg")
+_SKIPPED = re.compile(
+    "head|script|style|noscript|template|nav|footer|rt|rp|button|select|svg|del|iframe|annotation"
+    "|title|noframes|noembed"
+)
 _BLOCK = re.compile(
     "p|div|li|ul|ol|dl|dt|dd|h[1-6]|table|caption|section|article|aside|header|main|body|form"
-    "|blockquote|figure|figcaption|pre|hr|br|center"
+    "|blockquote|figure|figcaption|pre|hr|br|center|fieldset|legend|details|summary"
 )
 _SKIPPED_ROLE = re.compile(
     r"(?:^|[\s:]|doc-)(?:(?:foot|end|rear)notes?|noteref|toc|cover|titlepage|frontmatter|colophon"
     r"|copyright-page|bibliography|navigation|navbar|breadcrumbs?|sidebar|references?"
     r"|mw-editsection|exercises?)(?:\s|$)"
 )
-_LIST_STYLES = {"A": "upperLetter", "a": "lowerLetter", "I": "upperRoman", "i": "lowerRoman"}
+_CSS_LABELS = {
+    **dict.fromkeys(("upper-alpha", "upper-latin"), "upperLetter"),
+    **dict.fromkeys(("lower-alpha", "lower-latin"), "lowerLetter"),
+    **dict.fromkeys(("cjk-ideographic", "trad-chinese-informal"), "chineseCounting"),
+    "cjk-heavenly-stem": "ideographTraditional",
+    "decimal": "decimal",
+}
+_LIST_STYLE = re.compile(f"list-style(?:-type)?\\s*:[^;]{{0,40}}?({'|'.join(_CSS_LABELS)})")
 _NOTE_MARK = re.compile(r"\[?[註注]?\s*\d+\]?")
-_XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
-_SELF_CLOSED = re.compile(r"<(title|script|style|span|a|div)(\s[^<>]*)?/>")
+_SELF_CLOSED = re.compile(r"<(title|script|style|span|a|div|iframe|textarea)(\s[^<>]*)?/>")
+_NESTING_TAG = re.compile(r"<(/?)(?!(?:[bh]r|p|li|t[dhr]|d[dt]|img|input|col)\b)[a-z]", re.I)
+
+# A visit to a node hands each visit that it needs back to a loop, where it would otherwise
+# recurse: unclosed tags nest a page deeper than Python's stack goes.
+_Visit: TypeAlias = Iterator["_Visit"]
 
 
-def read_html(text: str) -> Document:
-    return Document(tuple(_Page().lines(text)))
+def read_html(name: Path | str, text: str) -> Document:
+    return Document(Pages().lines(name, text))
 
 
-def read_epub(path: Path, encoding: str | None) -> Document:
-    with open_archive(path) as archive:
-        rootfile = read_xml(archive, "META-INF/container.xml").find(".//{*}rootfile")
-        package_name = "" if rootfile is None else rootfile.get("full-path", "")
-        package = read_xml(archive, package_name)
-        listed = {item.get("id"): item for item in package.iterfind(".//{*}item")}
-        front = {
-            reference.get("href")
-            for reference in package.iterfind(".//{*}reference")
-            if _SKIPPED_ROLE.search(reference.get("type", ""))
-        }
-        locked = set()
-        if "META-INF/encryption.xml" in archive.namelist():
-            ciphers = read_xml(archive, "META-INF/encryption.xml").iterfind(".//{*}CipherReference")
-            locked = {unquote(cipher.get("URI", "")) for cipher in ciphers}
-        page = _Page()
-        lines: list[Line] = []
-        for entry in package.iterfind(".//{*}itemref"):
-            item = listed[entry.get("idref")]
-            href = item.get("href", "")
-            name = posixpath.normpath(posixpath.join(package_name, "..", unquote(href)))
-            if name in locked:
-                raise InputError(f"{path} is encrypted (DRM); ask its publisher for an open copy.")
-            aside = entry.get("linear") == "no" or "nav" in item.get("properties", "").split()
-            if not aside and href not in front and "html" in item.get("media-type", "html"):
-                text, _ = decode(archive.read(name), f"{path}, {name}", encoding)
-                lines += (replace(line, place=f"{name}, {line.place}") for line in page.lines(text))
-    return Document(tuple(lines))
+def read_web_archive(path: Path, encoding: str | None) -> Document:
+    """A page saved as one file (MHT), which is a mail message."""
+    message = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+    body = message.get_body(("html",))
+    data = body and body.get_payload(decode=True)
+    text, notes = decode(data if isinstance(data, bytes) else b"", str(path), encoding)
+    return replace(read_html(path, text), notes=notes)
 
 
-class _Page:
+def is_skipped_role(role: str) -> bool:
+    return bool(_SKIPPED_ROLE.search(role))
+
+
+class Pages:
     """Keeps the printed page's number from one file of a book to the next."""
 
     def __init__(self) -> None:
         self._number: int | None = None
+        self._done: list[Line] = []
+        self._open: list[Line] = []
+        self._list_styles: dict[int, str] = {}
+        self._counts: dict[int, int] = {}
 
-    def lines(self, text: str) -> Iterator[Line]:
-        text = _SELF_CLOSED.sub(r"<\1\2></\1>", _XML_DECLARATION.sub("", text))
-        try:
-            root = html.document_fromstring(text)
-        except etree.ParserError:
-            return
-        main = root.find(".//main")
-        yield from self._blocks(root if main is None else main)
+    def lines(self, name: Path | str, text: str) -> tuple[Line, ...]:
+        _check_nesting(name, text)
+        page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", text))
+        self._done, self._list_styles, self._counts = [], _list_styles(page), {}
+        root = page.css_first("main") or page.root
+        visits = [self._visit(root, 0)] if root else []
+        while visits:
+            if inner := next(visits[-1], None):
+                visits.append(inner)
+            else:
+                visits.pop()
+        self._end_line()
+        return numbered_paragraphs(self._done)
 
-    def _blocks(self, element: html.HtmlElement) -> Iterator[Line]:
-        pending: list[Line] = []
-        for piece in (*self._pieces(element, 0), None):
-            if piece is not None:
-                pending.append(piece)
-                continue
-            first = next((each for each in pending if each.text.strip()), None)
-            if first:
-                cells = "".join(each.text for each in pending).split("\t")
-                tidy = [" ".join(cell.split()) if first.heading else unwrap(cell) for cell in cells]
-                yield replace(first, text="\t".join(tidy))
-            pending = []
-
-    def _pieces(self, element: html.HtmlElement, heading: int) -> Iterator[Line | None]:
-        """Runs of text, with None wherever a line ends."""
-        tag = element.tag
-        if not isinstance(tag, str):
-            return
-        roles = " ".join(element.get(name, "") for name in ("epub:type", "role", "class"))
+    def _visit(self, node: Node, heading: int, verbatim: bool = False) -> _Visit:
+        tag, attributes = node.tag or "", node.attrs
+        roles = " ".join(attributes.get(name) or "" for name in ("epub:type", "role", "class"))
         if "pagebreak" in roles:
-            label = element.get("title") or element.get("aria-label") or element.text or ""
-            digits = re.search(r"\d{1,5}", label or element.get("id", ""))
+            label = attributes.get("title") or attributes.get("aria-label") or node.text()
+            digits = re.search(r"\d{1,5}", label or attributes.get("id") or "")
             self._number = int(digits[0]) if digits else self._number
+        elif _is_skipped(node, roles):
             return
-        if _is_skipped(element, roles):
-            return
-        place = f"line {element.sourceline}"
-        heading = int(tag[1]) if re.fullmatch("h[1-6]", tag) else heading
-        if tag == "tr":
-            cells = [[line.text for line in self._blocks(cell)] for cell in element]
-            for text in row_texts(cells):
-                yield from (None, Line(text, place, self._number), None)
-            return
-        edge = [None] if _BLOCK.fullmatch(tag) else []
-        yield from edge
-        for child in (None, *element):
-            if child is not None:
-                yield from self._pieces(child, heading)
-            text = (element.text if child is None else child.tail) or ""
-            text = (_label(element) if child is None else "") + text.replace("\t", " ")
-            for number, part in enumerate(text.split("\n") if tag == "pre" else [text]):
-                yield from [None] * bool(number)
-                yield Line(part, place, self._number, heading)
-        yield from edge
+        elif tag == "tr":
+            yield self._row(node)
+        elif text := _formatted(node):
+            self._write(text, heading)
+        else:
+            heading = int(tag[1]) if re.fullmatch("h[1-6]", tag) else heading
+            if is_block := _BLOCK.fullmatch(tag):
+                self._end_line()
+            self._write(self._label(node) if tag == "li" else "", heading)
+            yield self._content(node, heading, verbatim or tag == "pre")
+            if is_block:
+                self._end_line()
+
+    def _content(self, node: Node, heading: int, verbatim: bool) -> _Visit:
+        for child in node.iter(include_text=True):
+            if child.is_element_node:
+                yield self._visit(child, heading, verbatim)
+            elif child.is_text_node:
+                text = (child.text_content or "").replace("\t", " ")
+                first, *others = text.split("\n") if verbatim else [text]
+                self._write(first, heading)
+                for other in others:
+                    self._end_line()
+                    self._write(other, heading)
+
+    def _row(self, row: Node) -> _Visit:
+        self._end_line()
+        above, cells = self._done, []
+        for cell in row.iter():
+            if cell.is_element_node:
+                self._done = []
+                yield self._visit(cell, 0)
+                self._end_line()
+                cells.append([line.text for line in self._done])
+        self._done = above
+        above += (Line(text, page=self._number) for text in row_texts(cells) if text.strip())
+
+    def _write(self, text: str, heading: int) -> None:
+        if text:
+            self._open.append(Line(text, page=self._number, heading=heading))
+
+    def _end_line(self) -> None:
+        first = next((piece for piece in self._open if piece.text.strip()), None)
+        if first:
+            text = typeset("".join(piece.text for piece in self._open))
+            tidy = " ".join(text.split()) if first.heading else unwrap(text)
+            self._done.append(replace(first, text=tidy))
+        self._open = []
+
+    def _label(self, item: Node) -> str:
+        """The number that a browser draws before a list's item."""
+        listing = item.parent
+        assert listing
+        style = self._list_styles.get(item.mem_id) or self._list_styles.get(listing.mem_id)
+        if not style and listing.tag != "ol":
+            return ""
+        following = self._counts.get(listing.mem_id) or _number_in(listing, "start") or 1
+        number = _number_in(item, "value") or following
+        self._counts[listing.mem_id] = number + 1
+        return f"{list_label(style or LETTERED.get(listing.attrs.get('type') or '', ''), number)}. "
 
 
-def _is_skipped(element: html.HtmlElement, roles: str) -> bool:
-    if element.tag == "sup" and _NOTE_MARK.fullmatch(element.text_content().strip()):
-        return element.find(".//a") is not None or "[" in element.text_content()
-    style = element.get("style", "").replace(" ", "")
-    hidden = "hidden" in element.attrib or "display:none" in style
-    if element.tag in ("html", "body"):
-        roles = element.get("epub:type", "")
-    return hidden or bool(_SKIPPED.fullmatch(element.tag) or _SKIPPED_ROLE.search(roles))
+def _formatted(node: Node) -> str:
+    """The text of an element that is drawn as more than its content; else nothing."""
+    match node.tag:
+        case "img":
+            return PICTURE
+        case "input" if node.attrs.get("type") in (None, "text"):
+            return BLANK
+        case "sup":
+            return raised(node.text())
+        case "u" if node.child and not node.child.next and node.child.is_text_node:
+            return underlined(node.text())
+        case "mfrac" | "msup" if len(parts := [each.text(strip=True) for each in node.iter()]) == 2:
+            return fraction(*parts) if node.tag == "mfrac" else parts[0] + raised(parts[1])
+    return ""
 
 
-def _label(element: html.HtmlElement) -> str:
-    """What a browser draws for the element: a picture, or a list item's number."""
-    parent = element.getparent()
-    if element.tag != "li" or parent.tag != "ol":
-        return PICTURE if element.tag == "img" else ""
-    previous = next(element.itersiblings("li", preceding=True), None)
-    if not element.get("value", "").isdecimal():
-        start = parent.get("start", "")
-        first = int(start) if start.isdecimal() else 1
-        number = first if previous is None else int(previous.get("value", "0")) + 1
-        element.set("value", str(number))
-    style = _LIST_STYLES.get(parent.get("type", ""), "")
-    return f"{list_label(style, int(element.get('value')))}. "
+def _is_skipped(node: Node, roles: str) -> bool:
+    tag, attributes = node.tag or "", node.attrs
+    if tag == "sup" and _NOTE_MARK.fullmatch(node.text(strip=True)):
+        return node.css_first("a") is not None or "[" in node.text()
+    style = (attributes.get("style") or "").replace(" ", "")
+    hidden = "hidden" in attributes or "display:none" in style
+    if tag in ("html", "body"):
+        roles = attributes.get("epub:type") or ""
+    return hidden or bool(_SKIPPED.fullmatch(tag)) or is_skipped_role(roles)
+
+
+def _list_styles(page: LexborHTMLParser) -> dict[int, str]:
+    """The kind of label that CSS gives each list or item."""
+    styles: dict[int, str] = {}
+    for rule in "".join(sheet.text() for sheet in page.css("style")).split("}"):
+        selector, _, declarations = rule.rpartition("{")
+        if found := _LIST_STYLE.search(declarations):
+            with suppress(
+                SelectolaxError
+            ):  # a browser, too, passes over a rule that it cannot read
+                styles |= {node.mem_id: _CSS_LABELS[found[1]] for node in page.css(selector)}
+    for node in page.css("[style*=list-style]"):
+        if found := _LIST_STYLE.search(node.attrs.get("style") or ""):
+            styles[node.mem_id] = _CSS_LABELS[found[1]]
+    return styles
+
+
+def _number_in(node: Node, attribute: str) -> int | None:
+    value = node.attrs.get(attribute) or ""
+    return int(value) if value.isdecimal() and len(value) < 9 else None
+
+
+def _check_nesting(name: Path | str, text: str) -> None:
+    """The time that building a page takes grows with the square of its depth."""
+    if sum(-1 if closing else 1 for closing in _NESTING_TAG.findall(text)) > limits.UNCLOSED_TAGS:
+        most = f"{limits.UNCLOSED_TAGS:,}"
+        what = Words(f"More than {most} tags are never closed.", f"沒有結束的標籤超過 {most} 個。")
+        raise InputError(what, at(name), limits.SPLIT_IT)

@@ -10,6 +10,7 @@ from pipeline.documents.json_records import CORRECT_IT
 from pipeline.documents.places import at, shown_as
 from pipeline.errors import InputError
 from pipeline.exams.banks.json_files import own_drafts
+from pipeline.exams.blanks import each_blank
 from pipeline.exams.exam import Exam, Problem, ProblemKind, labelled
 from pipeline.exams.items import finish, first_index_of
 from pipeline.exams.keys.lists import Entry
@@ -38,11 +39,11 @@ def read_exam(
     """
     with shown_as(path, name):
         content = read_content(path, encoding)
-    _apply(content.entries, content.paper)
+    _apply(content.entries, content.paper, name or path.name)
     if key:
         with shown_as(key, key_name):
             entries, notes = _read_key(key, key_name or key.name, encoding)
-        _apply(entries, content.paper)
+        _apply(entries, content.paper, name or path.name)
         content.paper.notes += notes
     exam = _finished(Path(name or path), content, first_index)
     if strict and exam.problems:
@@ -61,9 +62,10 @@ def read_questions(records: Sequence[Mapping[str, object]], name: str) -> Exam:
     return _finished(name, Content(Paper(own_drafts(name, placed)), own_format=True), None)
 
 
-def _apply(entries: Sequence[Entry], paper: Paper) -> None:
+def _apply(entries: Sequence[Entry], paper: Paper, name: str) -> None:
     if entries and paper.drafts:
-        paper.drafts, unmatched = apply_keys(paper.drafts, entries, paper.titles)
+        about = (paper.cover, name)
+        paper.drafts, unmatched = apply_keys(paper.drafts, entries, paper.titles, about=about)
         paper.problems += unmatched
 
 
@@ -75,7 +77,7 @@ def _finished(name: Path | str, content: Content, first_index: int | None) -> Ex
         drafts = [replace(draft, first_index=first_index) for draft in drafts]
     items: list[Item] = []
     problems: list[Problem] = []
-    for draft in drafts:
+    for draft in (each for whole in drafts for each in each_blank(whole)):
         item, problem = finish(draft, first_index)
         if item and content.own_format and item.question.type != draft.kind.name.lower():
             needed = f'"type": "{item.question.type}"'

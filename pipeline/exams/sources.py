@@ -2,37 +2,41 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from pipeline.documents.encodings import read_text
-from pipeline.documents.formats import Format, detect_format, read_document
+from pipeline.documents.formats import SHEETS, Format, detect_format, read_document, read_tables
 from pipeline.documents.json_records import json_records
-from pipeline.documents.lines import Line
-from pipeline.documents.sheets import Table, read_delimited, read_parquet, read_workbook
+from pipeline.documents.lines import Line, page_place
+from pipeline.documents.places import row_place, sheet_place
+from pipeline.documents.sheets.delimited import read_delimited
+from pipeline.documents.sheets.table import Table
+from pipeline.exams.banks.cells import tidied
 from pipeline.exams.banks.fields import draft_from
 from pipeline.exams.banks.gift import is_gift, read_gift
-from pipeline.exams.banks.json_files import (
-    is_own_format,
-    json_keys,
-    nested_drafts,
-    number_in,
-    own_drafts,
-)
-from pipeline.exams.banks.rows import read_table, tidied
-from pipeline.exams.draft import Draft
-from pipeline.exams.exam import Problem, ProblemKind
+from pipeline.exams.banks.ids import identified
+from pipeline.exams.banks.json_files import is_own_format, json_keys, nested_drafts, own_drafts
+from pipeline.exams.banks.moodle_xml import read_moodle_xml
+from pipeline.exams.banks.rows import read_table
+from pipeline.exams.draft import Draft, Kind
+from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.exams.keys.lists import Entry, split_keys
 from pipeline.exams.paper.asides import running_text
 from pipeline.exams.paper.cleaning import clean
 from pipeline.exams.paper.numbering import check_numbering, with_ids
 from pipeline.exams.paper.reading import Paper, read_paper
+from pipeline.words import Words
 
-_KEY_LETTERS = re.compile(r"(?<![a-zA-Z])[a-fotx]{1,5}(?![a-zA-Z])")
+_NO_TEXT = Words("a picture in which no text was found", "這一頁是圖片，辨識不到文字")
+_NO_HEADER = Words(
+    "no column is headed Question or 題目, so the sheet was left out",
+    "沒有標題為「題目」的欄位，已略過這張工作表",
+)
+_HIDDEN = Words("it is hidden, and was left out", "這張工作表是隱藏的，已略過")
+_HIDDEN_KEYS = Words("it is hidden, and gave the keys", "這張工作表是隱藏的，答案取自這裡")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,15 +49,13 @@ class Content:
 
 def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -> Content:
     kind = detect_format(path)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Words, ...] = ()
     if kind is Format.PARQUET:
-        rows = enumerate(read_parquet(path), 1)
-        content = _listed([draft_from(row, f"row {number}") for number, row in rows])
-    elif kind is Format.WORKBOOK:
-        content = _from_tables(read_workbook(path), only_keys)
-    elif kind is Format.DELIMITED:
-        text, notes = read_text(path, encoding)
-        content = _from_tables([read_delimited(path, text)], only_keys)
+        content = _from_parquet(path)
+    elif kind is Format.MOODLE:
+        content = _bank(read_moodle_xml(path))
+    elif kind in SHEETS:
+        content = _from_workbook(read_tables(path, kind, encoding), only_keys)
     elif kind is Format.JSON:
         text, notes = read_text(path, encoding)
         content = _from_json(path, list(json_records(path, text)), only_keys)
@@ -61,7 +63,7 @@ def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -
         document = read_document(path, kind, encoding)
         content, notes = _from_lines(path, document.lines, only_keys), document.notes
         content.paper.problems += (
-            Problem(ProblemKind.UNREAD, f"page {page}", "a picture with no text; run OCR on it")
+            Problem(ProblemKind.UNREAD, page_place(page), _NO_TEXT)
             for page in document.unreadable_pages
         )
     content.paper.notes[:0] = notes
@@ -71,11 +73,11 @@ def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -
 def _from_lines(path: Path, lines: Sequence[Line], only_keys: bool) -> Content:
     lines = running_text(lines)
     if path.suffix.lower() == ".gift" or is_gift(lines):
-        return Content(_identified(read_gift(lines)))
+        return _bank(read_gift(lines))
     if sum("\t" in line.text for line in lines) * 2 > sum(bool(line.text) for line in lines):
         table = read_delimited(path, "\n".join(line.text for line in lines), "\t")
-        if drafts := read_table(table):
-            return _listed(drafts)
+        if (bank := read_table(table)) and bank.drafts:
+            return _listed(bank.drafts, bank.notes)
     return _from_paper(lines, only_keys)
 
 
@@ -83,8 +85,7 @@ def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
     kept, entries = split_keys(clean(lines))
     paper = read_paper(kept)
     if only_keys and not any(draft.key and draft.stem for draft in paper.drafts):
-        capitals = [replace(line, text=_KEY_LETTERS.sub(_upper, line.text)) for line in lines]
-        return Content(Paper(), split_keys(clean(capitals), only_keys=True)[1])
+        return Content(Paper(), split_keys(clean(lines), only_keys=True)[1])
     drafts, gaps, notes = check_numbering(paper.drafts)
     paper.drafts = with_ids(drafts)
     paper.problems += gaps
@@ -92,34 +93,67 @@ def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
     return Content(paper, entries)
 
 
+def _from_workbook(tables: Sequence[Table], only_keys: bool) -> Content:
+    """A hidden sheet holds old questions, which are left out, or keys, which may be needed."""
+    shown = [table for table in tables if not table.hidden]
+    content = _from_tables(shown, only_keys)
+    paper = content.paper
+    paper.notes[:0] = (labelled(sheet_place(t.name), note) for t in shown for note in t.notes)
+    for table in tables:
+        if table.hidden and table.rows:
+            keyed = content.entries or any(draft.key for draft in paper.drafts)
+            entries = () if keyed or read_table(table) else _keys_in(table)
+            content = replace(content, entries=entries or content.entries)
+            fate = _HIDDEN_KEYS if entries else _HIDDEN
+            paper.notes.append(labelled(sheet_place(table.name), fate))
+    return content
+
+
 def _from_tables(tables: Sequence[Table], only_keys: bool) -> Content:
     read = [(table, read_table(table)) for table in tables]
-    others = [table for table, drafts in read if drafts is None and any(map(any, table.rows))]
-    if all(drafts is None for _, drafts in read):
-        content = _from_paper([line for table in others for line in _lines(table)], only_keys)
+    banks = [bank for _, bank in read if bank]
+    others = [table for table, bank in read if not bank and any(map(any, table.rows))]
+    if not banks:
+        lines = [line for table in others for line in _lines(table, titled=only_keys)]
+        content = _from_paper(lines, only_keys)
         # Numbered rows alone do not make a paper; the table more likely lacks a known header.
-        is_paper = any(draft.options or draft.slot for draft in content.paper.drafts)
+        is_paper = any(d.options or d.slot or d.kind is Kind.FILL_IN for d in content.paper.drafts)
         return content if is_paper else replace(content, paper=Paper())
-    content = _listed([draft for _, drafts in read for draft in drafts or ()])
+    drafts = [draft for bank in banks for draft in bank.drafts]
+    content = _listed(drafts, [note for bank in banks for note in bank.notes])
     entries: list[Entry] = []
     for table in others:
-        entries += (found := split_keys(clean(list(_lines(table))))[1])
+        entries += (found := _keys_in(table))
         if not found:
-            reason = "no column is headed Question or 題目, so the sheet was left out"
-            content.paper.problems.append(
-                Problem(ProblemKind.UNREAD, f"sheet {table.name}", reason)
-            )
+            problem = Problem(ProblemKind.UNREAD, sheet_place(table.name), _NO_HEADER)
+            content.paper.problems.append(problem)
     return replace(content, entries=entries)
 
 
-def _lines(table: Table) -> Iterator[Line]:
-    sheet = f"sheet {table.name}, " if table.name else ""
+def _keys_in(table: Table) -> Sequence[Entry]:
+    return split_keys(clean(list(_lines(table, titled=False))))[1]
+
+
+def _lines(table: Table, *, titled: bool) -> Iterator[Line]:
+    """In a workbook of keys, a sheet's name may be all that says which subject it is for."""
+    if titled and table.name:
+        yield Line(table.name, sheet_place(table.name))
     for number, row in enumerate(table.rows, 1):
-        for text in "\t".join(row).rstrip("\t").split("\n"):
-            yield Line(text, f"{sheet}row {number}")
+        if row or table.rows[number - 2]:  # one empty line says as much as a million
+            for text in "\t".join(row).rstrip("\t").split("\n"):
+                yield Line(text, row_place(table.name, number))
 
 
-def _from_json(path: Path, records: Sequence[tuple[str, Any]], only_keys: bool) -> Content:
+def _from_parquet(path: Path) -> Content:
+    from pipeline.documents.sheets.parquet import read_parquet
+
+    rows = enumerate(read_parquet(path), 1)
+    drafts = (draft_from(row, row_place("", number)) for number, row in rows)
+    # Its other columns may hold bytes or dates, which have no form in JSON.
+    return _listed([replace(draft, own_fields=()) for draft in drafts])
+
+
+def _from_json(path: Path, records: Sequence[tuple[Words, Any]], only_keys: bool) -> Content:
     if only_keys and (entries := list(json_keys(records))):
         return Content(Paper(), entries)
     if is_own_format(records):
@@ -127,23 +161,11 @@ def _from_json(path: Path, records: Sequence[tuple[str, Any]], only_keys: bool) 
     return _listed([draft for place, record in records for draft in nested_drafts(record, place)])
 
 
-def _listed(drafts: Sequence[Draft]) -> Content:
-    return Content(_identified(list(tidied(drafts))))
+def _listed(drafts: Sequence[Draft], notes: Sequence[Words] = ()) -> Content:
+    return _bank(Paper(list(tidied(drafts)), notes=list(notes)))
 
 
-def _identified(drafts: Sequence[Draft]) -> Paper:
-    """A question without an id gets its position, and a repeated id gets a suffix."""
-    seen: Counter[str] = Counter()
-    paper = Paper()
-    for position, draft in enumerate(drafts, 1):
-        name = draft.id or str(position)
-        seen[name] += 1
-        unique = name + f"~{seen[name]}" * (seen[name] > 1)
-        paper.drafts.append(replace(draft, id=unique, number=number_in(name)))
-    if repeated := len(drafts) - len(seen):
-        paper.notes.append(f"{repeated} ids were already in use and got a suffix such as ~2")
-    return paper
-
-
-def _upper(match: re.Match[str]) -> str:
-    return match[0].upper()
+def _bank(read: Paper) -> Content:
+    paper = identified(read.drafts)
+    paper.notes[:0] = read.notes
+    return Content(paper)

@@ -30,4 +30,4 @@ def item_to_json(item: Item) -> dict[str, Any]:
     if item.explanation:
         record["explanation"] = item.explanation
     record["flags"] = [flag.value for flag in question.flags]
-    return record
+    return record | {name: value for name, value in item.own_fields if name not in record}

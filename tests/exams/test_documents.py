@@ -1,11 +1,11 @@
-"""Papers in Word, PDF, HTML and Markdown."""
+"""Papers in Word, HTML and Markdown."""
 
 import pytest
 
 from pipeline.errors import InputError
 from pipeline.exams import read_exam
 from pipeline.records import Flag
-from tests.documents.builders import column, paragraph, run, table, write_docx, write_pdf
+from tests.documents.builders import paragraph, run, table, write_docx
 from tests.exams.readings import RIVERS, brief, ids, keys
 
 STEM = "哪條河最長？"
@@ -80,32 +80,6 @@ def test_hidden_runs_give_keys_and_never_reach_the_question(tmp_path):
     assert [item.explanation for item in exam.items] == ["它最長", "(A)較短", ""]
 
 
-def test_a_pdf_in_two_columns_with_running_heads(tmp_path):
-    def page(first):
-        texts = [
-            [f"{n}.{STEM}", "(A)淡水河 (B)濁水溪", "(C)高屏溪"] for n in range(first, first + 4)
-        ]
-        head = [(230, 40, "山海國小社會科期末定期評量"), (290, 810, str(first))]
-        return head + column(texts[2] + texts[3], x=310) + column(texts[0] + texts[1])
-
-    exam = read_exam(write_pdf(tmp_path / "a.pdf", page(1), page(5)))
-    assert (brief(exam), ids(exam)) == ([(STEM, RIVERS, None)] * 8, list("12345678"))
-
-
-def test_options_side_by_side_are_not_columns(tmp_path):
-    left = [line for n in (1, 2, 3) for line in (f"{n}.{STEM}", "(A)淡水河", "(C)高屏溪")]
-    right = [(310, 116 + 48 * n, "(B)濁水溪") for n in range(3)]
-    exam = read_exam(write_pdf(tmp_path / "a.pdf", column(left) + right))
-    assert brief(exam) == [(STEM, RIVERS, None)] * 3
-
-
-def test_a_pdf_grid_is_read_by_position(tmp_path):
-    cells = [(200, 120, "A"), (50, 100, "題號"), (50, 120, "答案"), (100, 120, "C")]
-    key = write_pdf(tmp_path / "key.pdf", cells + [(50 + 50 * n, 100, str(n)) for n in (1, 2, 3)])
-    paper = write_pdf(tmp_path / "a.pdf", column([f"{n}.{STEM}{OPTIONS}" for n in (1, 2, 3)]))
-    assert keys(read_exam(paper, key=key)) == ["C", None, "A"]
-
-
 def test_html_lists_and_markdown(read):
     items = "".join(f"<li>{name}</li>" for name in NAMES)
     page = f'<ol><li>哪條<ruby>河<rt>hé</rt></ruby>最長？<ol type="A">{items}</ol></li></ol>'
@@ -116,23 +90,10 @@ def test_html_lists_and_markdown(read):
     assert brief(read(text, "a.md")) == [(STEM, RIVERS, "B")]
 
 
-LOCK = (
-    f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >> /ID [<00>]"
-)
-UPRIGHT = [
-    (300, 100 + 10 * n, character) for n, character in enumerate("臺灣最長的河流是哪一條河呢")
-]
-
-
 @pytest.mark.parametrize(
     ("name", "write", "cause"),
     [
-        ("a.pdf", lambda path: write_pdf(path, []), "scan"),
-        ("a.pdf", lambda path: write_pdf(path, UPRIGHT), "vertically"),
-        ("a.pdf", lambda path: write_pdf(path, column([STEM]), mapped=False), "CID"),
-        ("a.pdf", lambda path: write_pdf(path, column([STEM]), trailer=LOCK), "encrypted"),
-        ("a.pdf", lambda path: path.write_bytes(b"%PDF-1.4 and no more"), "damaged"),
-        ("a.doc", lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0...."), "save it as .docx"),
+        ("a.doc", lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0...."), "damaged"),
         ("a.docx", lambda path: write_docx(path, "<w:altChunk/>"), "altChunk"),
         ("a.docx", lambda path: write_docx(path, "<w:p>"), "damaged"),
         ("a.xlsx", lambda path: path.write_text("plain"), "not really"),
@@ -142,5 +103,5 @@ UPRIGHT = [
 )
 def test_an_unreadable_file_names_its_cause(tmp_path, name, write, cause):
     write(tmp_path / name)
-    with pytest.raises(InputError, match=f"{name} .*{cause}"):
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
         read_exam(tmp_path / name)

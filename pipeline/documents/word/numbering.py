@@ -51,6 +51,9 @@ class Numbering:
         self._styles = styles
         self._lists = _index(root, "num", "numId")
         self._definitions = _index(root, "abstractNum", "abstractNumId")
+        self._defining = {
+            setting(definition, "styleLink"): name for name, definition in self._definitions.items()
+        }
         self._counts: dict[str | None, dict[int, int]] = {}
         self._begun: set[tuple[Element, int]] = set()
 
@@ -61,7 +64,7 @@ class Numbering:
         if chosen is None or level is None or setting(level, "numFmt") == "bullet":
             return ""
         # Lists that share a definition count on from each other, unless one overrides the start.
-        counts = self._counts.setdefault(setting(chosen, "abstractNumId"), {})
+        counts = self._counts.setdefault(self._definition_id(chosen), {})
         restart = setting(chosen, f"lvlOverride[@w:ilvl='{depth}']/startOverride")
         if restart and (chosen, depth) not in self._begun:
             counts[depth] = int(restart)
@@ -78,10 +81,16 @@ class Numbering:
 
         return re.sub(r"%(\d)", number, setting(level, "lvlText") or "") + " "
 
+    def _definition_id(self, chosen: Element) -> str | None:
+        """A definition may hold only the name of a list style, which another one defines."""
+        own = setting(chosen, "abstractNumId")
+        style = setting(self._definitions.get(own), "numStyleLink")
+        return self._defining.get(style, own) if style else own
+
     def _level(self, chosen: Element, depth: int) -> Element | None:
         path = f".//{W}lvl[@{W}ilvl='{depth}']"
         own = chosen.find(path)
-        definition = self._definitions.get(setting(chosen, "abstractNumId"))
+        definition = self._definitions.get(self._definition_id(chosen))
         return definition.find(path) if own is None and definition is not None else own
 
 

@@ -3,95 +3,65 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from itertools import compress
 from typing import Any
 
-from pipeline.exams.draft import Draft, Kind, kind_of
-from pipeline.exams.paper.options import LABELS
-from pipeline.records import LETTERS, Flag
-
-_NAMES = {
-    "id": "id|qid|questionid|no|number|[題题編编序][號号]",
-    "question": "questions?(?:text)?|qtext|q|stem|prompt|(?:[題题][目幹干]"
-    "|[問问試试][題题])(?:[內内]容|[敘叙]述)?",
-    "options": "options?|choices?|(?:答案|[備备候][選选])?[選选][項项]|[備备][選选]答案",
-    "answer": "(?:correct|right)?(?:answers?|ans)(?:key|index"
-    "|idx)?|correct(?:option|choice)?|key|label"
-    "|gold|target|(?:正[確确]|[標标][準准]|[參参]考)?(?:答案|解答)|正解|正[確确][選选][項项]",
-    "type": "(?:question)?type|[題题]型|(?:[題题]目|[試试][題题])?[類类]型",
-    "passage": "passage|context|article|文章|短文|材料"
-    "|[題题][組组](?:文章|[內内]容)|[閱阅][讀读]材料",
-    "explanation": "explanation|analysis|solution|rationale|(?:答案"
-    "|[試试][題题])?(?:解析|[詳详]解|解[說说]|[說说]明)",
-    "lesson": "lesson|[課课]次",
-    "evidence": "evidence",
-    "negated": "negated",
-    "flags": "flags",
-    "accepted": "accepted",
-}
-_NAME = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAMES.items()))
-_OPTION_NAME = re.compile(
-    "(?:option|opt|choice|answer|[選选][項项]|答案)?([a-l]|\\d|[一二三四五六七八])(?:[選选][項项])?"
+from pipeline.exams.banks.names import (
+    MARK,
+    OPTION,
+    asks_if_right,
+    field_name,
+    headings_of,
+    named_fields,
 )
-_DECORATION = re.compile(r"(?<=\S)\s*\([^()]{2,}\)|^content\.|[\W_]")
+from pipeline.exams.draft import Draft, Kind, kind_of
+from pipeline.exams.keys import notation
+from pipeline.exams.paper.options import LABELS
+from pipeline.records import LETTERS, Flag, QuestionType
+from pipeline.words import Words
+
 _LABELLED = re.compile(
     r"\s*(?:[(（](\w)[)）]|([①-⑩])|(\w) ?(?:[:：、)）]|[.．](?!\d+(?![\d年]))))\s*"
 )
-_TYPES = {"single": Kind.SINGLE, "multiple": Kind.MULTIPLE, "true_false": Kind.TRUE_FALSE}
+_TYPES = {kind.value: Kind[kind.name] for kind in QuestionType}
+_CORPUS_FIELDS = ("paragraphs", "supporting_paragraphs_index")
+_HOLDS_A_KEY = re.compile("answer|答案|空", re.IGNORECASE)
 
 
 class FieldError(Exception):
-    """A field holds the wrong kind of value."""
+    """A field is missing, or holds the wrong kind of value."""
+
+    def __init__(self, name: str, english: str, chinese: str) -> None:
+        super().__init__(name, english, chinese)
+        self.words = Words(f'"{name}" {english}', f"「{name}」{chinese}")
 
 
-@lru_cache(maxsize=1024)
-def field_name(heading: str) -> str:
-    """The field that a column or key stands for; an option's is `#` and its label."""
-    name = _DECORATION.sub("", unicodedata.normalize("NFKC", heading).lower().strip())
-    if known := _NAME.fullmatch(name):
-        return known.lastgroup or ""
-    option = _OPTION_NAME.fullmatch(name)
-    if not option:
-        return ""
-    numeral = "一二三四五六七八".find(option[1])
-    return f"#{numeral + 1 if numeral >= 0 else option[1]}"
-
-
-def named_fields(record: Mapping[str, Any]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for heading, value in record.items():
-        name = field_name(heading)
-        if name and value is not None and (name == heading or name not in fields):
-            fields[name] = value
-    # Beside a column Q and no column B, A is the answer and not the first option.
-    if "#a" in fields and not any(field_name(heading) == "#b" for heading in record):
-        fields.setdefault("answer", fields.pop("#a"))
-    return fields
-
-
-def draft_from(record: Any, place: str, kind: Kind = Kind.UNKNOWN) -> Draft:
+def draft_from(record: Any, place: Words, kind: Kind = Kind.UNKNOWN) -> Draft:
     """The fields as they are given; a value of the wrong shape becomes the draft's fault."""
     if not isinstance(record, Mapping):
-        return Draft(place, "", fault="not a JSON object with a question")
-    fields = named_fields(record)
+        fault = Words("not a JSON object with a question", "這不是含有題目的 JSON 物件")
+        return Draft(place, "", fault=fault)
     try:
-        return _draft(fields, record, place, kind)
+        return _draft(record, place, kind)
     except FieldError as error:
-        return Draft(place, "", fault=str(error))
+        return Draft(place, "", fault=error.words)
 
 
-def _draft(fields: dict[str, Any], record: Mapping[str, Any], place: str, kind: Kind) -> Draft:
+def _draft(record: Mapping[str, Any], place: Words, kind: Kind) -> Draft:
+    headings = headings_of(record)
+    fields = {name: record[heading] for name, heading in headings.items()}
     if "question" not in fields:
-        raise FieldError('the field "question" is missing')
+        raise FieldError("question", "is missing", "欄位不存在")
     if isinstance(inner := fields["question"], Mapping):  # ARC nests its stem and choices
         fields |= named_fields(inner)
     stated = _text(fields, "type").strip()
     named = _TYPES.get(stated.lower()) or kind_of(stated)
     options, first_index = _options(fields, verbatim=stated in _TYPES)
     answer = fields.get("answer", "")
+    if answer == "":
+        answer = _marked(fields)
     if isinstance(answer, int) and len(options) > answer >= 0 and str(answer) in options:
         answer = f"{answer}.0"  # a JSON number is a position even if an option reads the same
     draft = Draft(
@@ -109,10 +79,46 @@ def _draft(fields: dict[str, Any], record: Mapping[str, Any], place: str, kind: 
         evidence=_texts(fields, "evidence"),
         negated=_negated(fields.get("negated", "")),
         flags=_flags(_texts(fields, "flags")),
+        own_fields=tuple((name, record[name]) for name in _unused(record, headings)),
     )
-    if draft.accepted:
+    if draft.kind is Kind.FILL_IN:
+        draft = _with_texts_as_keys(draft, answer, headings)
+    elif draft.accepted:
         draft = replace(draft, key="/".join(draft.accepted))
     return _with_corpus_layout(draft, record) if "qtext" in record else draft
+
+
+def _unused(record: Mapping[str, Any], headings: Mapping[str, str]) -> list[str]:
+    used = {*headings.values(), *(_CORPUS_FIELDS if "qtext" in record else ())}
+    empty = {name for name, value in record.items() if value is None and field_name(name)}
+    return [name for name in record if name not in used and name not in empty]
+
+
+def _marked(fields: Mapping[str, Any]) -> str:
+    """The letters of the options that are each marked as right, in a column or a field."""
+    given = fields.get("options")
+    if isinstance(given, list):
+        marks = [
+            next((v for name, v in each.items() if asks_if_right(name)), "")
+            for each in given
+            if isinstance(each, Mapping)
+        ]
+    else:
+        labels = sorted(name[1:] for name in fields if name.startswith(OPTION))
+        marks = [fields.get(MARK + label, "") for label in labels]
+    right = (str(mark).strip() == "1" or notation.truth_of(str(mark)) == "T" for mark in marks)
+    return "".join(compress(LETTERS, right))
+
+
+def _with_texts_as_keys(draft: Draft, answer: Any, headings: Mapping[str, str]) -> Draft:
+    """Several answers, in a list or in columns, are one for each blank or else alternatives."""
+    columns = [heading for name, heading in headings.items() if name.startswith(OPTION)]
+    if not draft.key and columns and all(map(_HOLDS_A_KEY.match, columns)):
+        draft, answer = replace(draft, options=()), list(filter(None, draft.options))
+    if not isinstance(answer, list) or not answer:
+        return draft
+    texts = tuple(map(str, answer))
+    return replace(draft, key="\t".join(texts), accepted=draft.accepted or texts)
 
 
 def _with_corpus_layout(draft: Draft, record: Mapping[str, Any]) -> Draft:
@@ -123,7 +129,9 @@ def _with_corpus_layout(draft: Draft, record: Mapping[str, Any]) -> Draft:
         isinstance(chosen, list)
         and all(isinstance(index, int) and 0 <= index < len(paragraphs) for index in chosen)
     ):
-        raise FieldError('"supporting_paragraphs_index" points outside "paragraphs"')
+        raise FieldError(
+            _CORPUS_FIELDS[1], 'points outside "paragraphs"', "超出「paragraphs」的範圍"
+        )
     evidence = None if chosen is None else tuple(paragraphs[index] for index in chosen)
     return replace(draft, evidence=evidence, lesson=draft.id.rsplit("-", 2)[0], first_index=0)
 
@@ -135,18 +143,18 @@ def _options(fields: dict[str, Any], *, verbatim: bool) -> tuple[tuple[str, ...]
         given = given["text"]
     if isinstance(given, Mapping):
         fields = {field_name(str(label)) or str(label): text for label, text in given.items()}
-        given = None if all(name[:1] == "#" for name in fields) else list(fields.values())
+        given = None if all(name[:1] == OPTION for name in fields) else list(fields.values())
     if isinstance(given, list):
         members = [_option_text(member) for member in given]
         texts = _texts({"options": members}, "options") or ()
         return (texts if verbatim else _unlabelled(texts)), None
-    columns = sorted(name for name in fields if name.startswith("#"))
+    columns = sorted(name for name in fields if name.startswith(OPTION))
     if not columns:
         return ((_text(fields, "options"),) if given else ()), None
-    labels = "0123456789" if columns[0] < "#a" else LETTERS.lower()
-    first = 1 if labels[0] == "0" and columns[0] != "#0" else 0
+    labels = "0123456789" if columns[0][1].isdecimal() else LETTERS.lower()
+    first = 1 if labels[0] == "0" and columns[0][1] != "0" else 0
     cells = [
-        _text(fields, f"#{label}") for label in labels[first : labels.find(columns[-1][1]) + 1]
+        _text(fields, OPTION + label) for label in labels[first : labels.find(columns[-1][1]) + 1]
     ]
     while cells and not cells[-1].strip():
         cells.pop()
@@ -182,7 +190,7 @@ def _unlabelled(options: Sequence[str]) -> tuple[str, ...]:
 def _text(fields: Mapping[str, Any], name: str) -> str:
     value = fields.get(name, "")
     if not isinstance(value, str | int | float):
-        raise FieldError(f'"{name.lstrip("#")}" must be text')
+        raise FieldError(name.lstrip(OPTION), "must be text", "必須是文字")
     return str(value)
 
 
@@ -191,14 +199,14 @@ def _texts(fields: Mapping[str, Any], name: str) -> tuple[str, ...] | None:
     if isinstance(value, str):
         return (value,) if value.strip() else None
     if not isinstance(value, list) or not all(isinstance(v, str | int | float) for v in value):
-        raise FieldError(f'"{name}" must be a list of texts')
+        raise FieldError(name, "must be a list of texts", "必須是文字清單")
     return tuple(map(str, value))
 
 
 def _negated(value: Any) -> bool | None:
     spelled = {"": None, "true": True, "false": False, "1": True, "0": False}
     if str(value).strip().lower() not in spelled:
-        raise FieldError('"negated" must be true or false')
+        raise FieldError("negated", "must be true or false", "必須是 true 或 false")
     return spelled[str(value).strip().lower()]
 
 

@@ -9,58 +9,67 @@ from typing import Any
 
 from pipeline.documents.places import at
 from pipeline.errors import InputError
-from pipeline.exams.banks.fields import draft_from, field_name, named_fields
+from pipeline.exams.banks.ids import identified, number_in
+from pipeline.exams.banks.matching import drafts_from, with_lists
+from pipeline.exams.banks.names import field_name, named_fields
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.keys.lists import Entry
-from pipeline.records import LETTERS
-from pipeline.words import Words
+from pipeline.records import LETTERS, QuestionType
+from pipeline.words import Words, joined
 
 _DEEPEST_NESTING = 4
+_OPTIONLESS = (QuestionType.TRUE_FALSE, QuestionType.FILL_IN)
+_KINDS = (*(Kind[kind.name] for kind in QuestionType), Kind.MATCHING)
 
 
-def is_own_format(records: Sequence[tuple[str, Any]]) -> bool:
+def is_own_format(records: Sequence[tuple[Words, Any]]) -> bool:
     return any(
         place.startswith("line")
         and isinstance(record, dict)
         and isinstance(record.get("question"), str)
-        and (isinstance(record.get("options"), list) or record.get("type") == "true_false")
+        and (isinstance(record.get("options"), list) or record.get("type") in _OPTIONLESS)
         for place, record in records
     )
 
 
 def own_drafts(file: Path | str, records: Sequence[tuple[Words, Any]]) -> list[Draft]:
-    drafts = []
+    drafts: list[Draft] = []
     seen: dict[str, Words] = {}
     for number, (place, record) in enumerate(records, 1):
-        draft = _in_own_format(draft_from(record, place), record)
-        name = draft.id or str(number)
-        if seen.setdefault(name, place) is not place and not draft.fault:
+        parts = [_in_own_format(draft, record) for draft in drafts_from(record, place)]
+        name = parts[0].id or str(number)
+        if seen.setdefault(name, place) is not place and not parts[0].fault:
             what = Words(
                 f'The id "{name}" is already used on {seen[name]}.',
                 f"編號「{name}」與{seen[name].chinese}重複。",
             )
             remedy = Words("Give each question its own.", "請給每一題不同的編號。")
             raise InputError(what, at(file, place), remedy)
-        drafts.append(replace(draft, id=name, number=number_in(name)))
-    return drafts
+        drafts += (replace(draft, id=name) for draft in parts)
+    return identified(list(with_lists(drafts))).drafts
 
 
 def _in_own_format(draft: Draft, record: Any) -> Draft:
     if draft.fault:
         return draft
-    if record.get("type") and draft.kind not in (Kind.SINGLE, Kind.MULTIPLE, Kind.TRUE_FALSE):
-        return replace(
-            draft, kind=Kind.SINGLE, fault='"type" must be single, multiple or true_false'
+    if record.get("type") and draft.kind not in _KINDS:
+        fault = Words(
+            '"type" must be single, multiple, true_false, fill_in or matching',
+            "「type」必須是 single、multiple、true_false、fill_in 或 matching",
         )
+        return replace(draft, kind=Kind.SINGLE, fault=fault)
     if isinstance(record.get("options"), str):
-        return replace(draft, fault='"options" must be a list of texts')
+        fault = Words('"options" must be a list of texts', "「options」必須是文字清單")
+        return replace(draft, fault=fault)
+    if draft.kind is Kind.FILL_IN and draft.key and draft.accepted is None:
+        return replace(draft, accepted=(draft.key,))  # exactly this text, even with a 或 in it
     if draft.kind is not Kind.UNKNOWN:
         return draft
     several = len(draft.key) > 1 and set(draft.key) <= {*LETTERS[: len(draft.options)], "、"}
     return replace(draft, kind=Kind.MULTIPLE if several else Kind.SINGLE)
 
 
-def nested_drafts(value: Any, place: str, passage: str = "", depth: int = 0) -> list[Draft]:
+def nested_drafts(value: Any, place: Words, passage: str = "", depth: int = 0) -> list[Draft]:
     """Questions may be wrapped, as in {"data": [...]}, or nested under their passage."""
     if isinstance(value, Mapping):
         fields = named_fields(value)
@@ -73,17 +82,21 @@ def nested_drafts(value: Any, place: str, passage: str = "", depth: int = 0) -> 
         members = value if isinstance(value, list) else []
     found = []
     for number, member in enumerate(members if depth < _DEEPEST_NESTING else (), 1):
-        inner = f"{place}, item {number}" if isinstance(value, list) else place
+        inner = (
+            joined([place, Words(f"item {number}", f"第 {number} 項")])
+            if isinstance(value, list)
+            else place
+        )
         found += nested_drafts(member, inner, passage, depth + 1)
     if any(not draft.fault for draft in found) or (depth and not isinstance(value, Mapping)):
         return found
-    draft = draft_from(value, place)
-    if draft.fault and depth and not any(map(field_name, value)):
+    drafts = drafts_from(value, place)
+    if drafts[0].fault and depth and not any(map(field_name, value)):
         return []
-    return [replace(draft, passage=draft.passage or passage)]
+    return [replace(draft, passage=draft.passage or passage) for draft in drafts]
 
 
-def json_keys(records: Sequence[tuple[str, Any]]) -> Iterator[Entry]:
+def json_keys(records: Sequence[tuple[Words, Any]]) -> Iterator[Entry]:
     """{"1": "C"}, ["C", "A"], or records with an answer and perhaps a number."""
     for position, (place, record) in enumerate(records, 1):
         if isinstance(record, str):
@@ -95,7 +108,3 @@ def json_keys(records: Sequence[tuple[str, Any]]) -> Iterator[Entry]:
             else:
                 pairs = ((number_in(name), key) for name, key in record.items())
                 yield from (Entry(number, str(key), place) for number, key in pairs if number)
-
-
-def number_in(name: str) -> int | None:
-    return int(name) if name.isdecimal() and len(name) < 9 else None

@@ -1,120 +1,171 @@
-"""Teachers' tables and data sets, whose cells may hold a whole question as a paper prints it."""
+"""Teachers' tables and data sets: the header, and a draft for each row under it."""
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
-from pipeline.documents.lines import Line, base_text, unwrap
-from pipeline.documents.sheets import Table
-from pipeline.exams.banks.fields import draft_from, field_name
+from pipeline.documents.lines import PICTURE
+from pipeline.documents.places import row_place, sheet_place
+from pipeline.documents.sheets.table import Table, column_name
+from pipeline.exams.banks.fields import draft_from
+from pipeline.exams.banks.names import OPTION, asks_if_right, bare_heading, field_name, headings_of
 from pipeline.exams.draft import Draft, Kind, kind_of
+from pipeline.exams.exam import labelled
 from pipeline.exams.keys import notation
-from pipeline.exams.paper.cleaning import clean
-from pipeline.exams.paper.passages import RANGE_CUE, Group, group_in
-from pipeline.exams.paper.questions import read_question
+from pipeline.exams.paper.reading import Paper
 from pipeline.records import LETTERS
+from pipeline.words import Words, joined, verbatim
 
 _HEADER_WITHIN = 30
-_NUMBER = r"(\d{1,5}) ?[.、．](?:(?!\d)|(?=\d{3,4} ?年))\s*"
-_LEADING_NUMBER = re.compile(f"\\s*(?:【[題题][組组]】)?{_NUMBER}")
-_INNER_NUMBER = re.compile(f"(?:【[題题][組组]】)?(?<![\\d.]){_NUMBER}")
-_SEPARATORS = ("\n", "|", "｜", "；", ";", "、", "，", ",")
+_MOST_COLUMNS = 12
 _LETTER_KEY = re.compile(f"{notation.CHOICES}|[a-h]")
+_SIDES = re.compile(
+    "(?P<question>左[欄栏側侧邊边項项]?|left)|(?P<answer>右[欄栏側侧邊边項项]?|right)"
+)
+_NO_WORDS = re.compile(r"[\d\W]*")
+_OVERFLOW = Words(
+    "more cells than the header has; put quotes around cells that hold the separator",
+    "儲存格比標題列多；含有分隔符號的儲存格請加上引號",
+)
 
 
-def read_table(table: Table) -> list[Draft] | None:
+def read_table(table: Table) -> Paper | None:
     """None if the table has neither a known header nor the shape question, options, key."""
-    rows = [(n, row) for n, row in enumerate(table.rows, 1) if any(map(str.strip, row))]
+    rows = [(n, row) for n, row in enumerate(table.rows, 1) if "".join(row).strip()]
     start = next((n for n, (_, row) in enumerate(rows[:_HEADER_WITHIN]) if _is_header(row)), None)
     header = _implied_header([row for _, row in rows]) if start is None else rows[start][1]
     if header is None:
         return None
-    sheet = f"sheet {table.name}, " if table.name else ""
-    kind = kind_of(table.name)
-    drafts = []
-    for number, row in rows[0 if start is None else start + 1 :]:
-        place, filled = f"{sheet}row {number}", [cell for cell in row if cell.strip()]
-        if _is_header(row):
-            header = row
-        elif len(filled) == 1 and len(filled[0]) < 12 and kind_of(filled[0]) is not Kind.UNKNOWN:
-            kind = kind_of(filled[0])
-        elif any(map(str.strip, row[len(header) :])):
-            fault = (
-                "more cells than the header has; put quotes around cells that hold the separator"
-            )
-            drafts.append(Draft(place, filled[0], fault=fault))
-        else:
-            cells = [*row, *[""] * (len(header) - len(row))]
-            record = dict(reversed(list(zip(header, cells, strict=False))))
-            drafts.append(draft_from(dict(reversed(record.items())), place, kind))
-    return drafts
+    reader = _Rows(table, header)
+    drafts = list(reader.drafts(rows[0 if start is None else start + 1 :]))
+    return Paper(drafts, notes=reader.notes())
 
 
-def tidied(drafts: Sequence[Draft]) -> Iterator[Draft]:
-    """Find the options, numbers and passages that were left inside cells."""
-    group: Group | None = None
-    for draft in drafts:
-        stem = base_text(draft.stem).replace("\r", "")
-        if RANGE_CUE.match(stem.lstrip()) and (found := group_in(stem, needs_cue=True)):
-            inner = _INNER_NUMBER.finditer(stem)
-            if opening := next((m for m in inner if int(m[1]) in (found.numbers or ())), None):
-                group = group_in(stem[: opening.start()], needs_cue=True)
-                stem = stem[opening.start() :]
-        passage = base_text(draft.passage)
-        if numbered := _LEADING_NUMBER.match(stem):
-            stem = stem[numbered.end() :]
-            if group and int(numbered[1]) in (group.numbers or ()):
-                passage = passage or group.passage
-        options = tuple(map(base_text, draft.options))
-        draft = replace(draft, passage=unwrap(passage), key=base_text(draft.key))
-        if len(options) == 1:
-            options = _listed(options[0]) or options
-        if len(options) > 1 or draft.fault:
-            yield replace(draft, stem=unwrap(stem), options=tuple(map(unwrap, options)))
-        else:
-            yield _parsed(draft, stem, "".join(options))
+class _Rows:
+    """A header holds until the next one, and a row such as 二、是非題 until the next such row."""
+
+    def __init__(self, table: Table, header: Sequence[str]) -> None:
+        self._table = table
+        self._kind = kind_of(table.name)
+        self._ignored: dict[str, None] = {}
+        self._take(header)
+
+    def drafts(self, rows: Sequence[tuple[int, Sequence[str]]]) -> Iterator[Draft]:
+        for index, (number, row) in enumerate(rows):
+            filled = [cell for cell in row if cell.strip()]
+            if _is_header(row):
+                self._take(row)
+            elif self._continues(number):
+                continue
+            elif (
+                len(filled) == 1 and len(filled[0]) < 12 and kind_of(filled[0]) is not Kind.UNKNOWN
+            ):
+                self._kind = kind_of(filled[0])
+            elif not self._table.name and any(map(str.strip, row[len(self._header) :])):
+                yield Draft(row_place("", number), filled[0], fault=_OVERFLOW)
+            else:
+                later = (rows[each] for each in range(index + 1, len(rows)))
+                spanned = takewhile(lambda each: self._continues(each[0]), later)
+                if draft := self._draft(number, self._joined([(number, row), *spanned])):
+                    yield draft
+
+    def notes(self) -> list[Words]:
+        if not self._ignored:
+            return []
+        names = joined(map(verbatim, self._ignored), ", ", "、")
+        said = Words(
+            f"columns of text that were ignored: {names}", f"未使用的文字欄位：{names.chinese}"
+        )
+        return [labelled(sheet_place(self._table.name), said)]
+
+    def _take(self, header: Sequence[str]) -> None:
+        self._header = header
+        headings = _spelled_out(header)
+        if "answer" in map(_side, header):
+            self._kind = Kind.MATCHING
+        used = headings_of(dict.fromkeys(headings, ""))
+        self._columns = {headings.index(heading): heading for heading in used.values()}
+        self._question = headings.index(used["question"])
+
+    def _continues(self, number: int) -> bool:
+        """A question that is merged down several rows has an option in each."""
+        return (number - 1, self._question) in self._table.merged
+
+    def _joined(self, rows: Sequence[tuple[int, Sequence[str]]]) -> dict[int, str]:
+        cells = dict(enumerate(rows[0][1]))
+        for number, row in rows[1:]:
+            for column, text in enumerate(row):
+                if text and (number - 1, column) not in self._table.merged:
+                    cells[column] = f"{cells.get(column, '')}\n{text}".lstrip("\n")
+        return cells
+
+    def _draft(self, number: int, cells: dict[int, str]) -> Draft | None:
+        """None for a row that a template has only numbered."""
+        for column, text in list(cells.items()):
+            name = field_name(self._columns.get(column, ""))
+            if PICTURE in text and name in ("", "id", "answer", "type"):
+                cells[column] = text.replace(PICTURE, "")
+                cells[self._question] = cells.get(self._question, "") + PICTURE
+            if not name and not _NO_WORDS.fullmatch(text):
+                heading = " ".join("".join(self._header[column : column + 1]).split())
+                self._ignored[heading or column_name(column)] = None
+        record = {heading: cells.get(column, "") for column, heading in self._columns.items()}
+        draft = draft_from(record, row_place(self._table.name, number), self._kind)
+        content = (draft.stem.strip(PICTURE), *draft.options, draft.key, draft.passage, draft.fault)
+        if not "".join(content).strip():
+            return None
+        return replace(draft, row=(self._table.name, number))
 
 
-def _parsed(draft: Draft, stem: str, options: str) -> Draft:
-    lines = clean([Line(text) for text in f"{stem}\n{options}".split("\n")])
-    text = "\n".join(line.text for line in lines)
-    # Everything in the cell is the question's, so the last option runs on to its end.
-    read, loose = read_question(text, replace(draft, options=(), key="", explanation=""), 0)
-    read = replace(
-        read, key=draft.key or read.key, explanation=draft.explanation or read.explanation
-    )
-    if options.strip() and not (read.options and len(read.stem) <= len(stem)):
-        separator = next((each for each in _SEPARATORS if each in options.strip()), "\n")
-        parts = tuple(unwrap(part) for part in options.split(separator) if part.strip())
-        return replace(draft, stem=unwrap(stem), options=parts)
-    return replace(read, stem=unwrap(f"{read.stem}\n{loose}")) if loose.strip() else read
+def _spelled_out(header: Sequence[str]) -> list[str]:
+    """Name the columns that only their neighbours explain."""
+    headings, names = list(header), [field_name(heading) for heading in header]
+    if sum(map(asks_if_right, header)) > 1:
+        for column, name in enumerate(names[:-1]):
+            if name.startswith(OPTION) and asks_if_right(header[column + 1]):
+                headings[column + 1] = f"correct {name[1:]}"
+    if "options" in names and not any(name.startswith(OPTION) for name in names):
+        first = names.index("options")  # one heading may be merged over the options, or repeated
+        under = list(
+            takewhile(lambda each: each.strip() in ("", header[first]), header[first + 1 :])
+        )
+        if 0 < len(under) < _MOST_COLUMNS and any(header[first + 1 :]):
+            headings[first : first + 1 + len(under)] = LETTERS[: 1 + len(under)]
+    if {"question", "answer"} <= set(sides := list(map(_side, header))):
+        return [
+            side or ("passage" if name == "question" else heading)
+            for side, name, heading in zip(sides, names, headings, strict=True)
+        ]
+    return headings
 
 
-def _listed(cell: str) -> tuple[str, ...]:
-    """A list as JSON or Python prints it, which is how data frames export one."""
-    if cell.strip()[:2] in ('["', "['"):
-        with suppress(ValueError, SyntaxError, RecursionError):
-            members = ast.literal_eval(re.sub(r"'\s+'", "', '", cell.strip()))
-            return draft_from({"question": "", "options": members}, "").options
-    return ()
+def _side(heading: str) -> str:
+    """The field that the left or the right column of a matching sheet fills."""
+    found = _SIDES.fullmatch(bare_heading(heading))
+    return (found and found.lastgroup) or ""
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    names = [field_name(cell) for cell in row if 0 < len(cell) < 60]
-    return "question" in names and (len(set(names) - {""}) > 1 or len(names) == 1)
+    short = [cell for cell in row if 0 < len(cell) < 60]
+    names = [field_name(cell) for cell in short]
+    if "question" in names:
+        return len(set(names) - {""}) > 1 or len(names) == 1
+    return len(short) < 5 and {"question", "answer"} <= set(map(_side, short))
 
 
 def _implied_header(rows: Sequence[Sequence[str]]) -> list[str] | None:
     """MMLU and its kin have no header: the question, the options, and the key as a letter."""
     rows = [row for row in rows if len(row) > 3 and row[-1].strip()]
-    if not rows or sum(bool(_LETTER_KEY.fullmatch(row[-1].strip())) for row in rows) < len(rows):
+    if not rows or not all(_LETTER_KEY.fullmatch(row[-1].strip()) for row in rows):
         return None
     numbered = all(row[0].strip().isdecimal() for row in rows)
     count = len(rows[0]) - 2 - numbered
-    if all(_LETTER_KEY.fullmatch(row[1].strip()) for row in rows) or not 2 <= count <= 12:
+    if (
+        all(_LETTER_KEY.fullmatch(row[1].strip()) for row in rows)
+        or not 2 <= count <= _MOST_COLUMNS
+    ):
         return None
     return [*["id"] * numbered, "question", *LETTERS[:count], "answer"]

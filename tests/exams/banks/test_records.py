@@ -87,8 +87,9 @@ def test_the_whole_file_decides_what_numeric_answers_count_from(read):
 
     assert (exam(1, 0), exam(1, 3)) == (["B", "A"], ["A", "C"])
     assert exam(1, 2, first_index=0) == ["B", "C"]
-    with pytest.raises(InputError, match="--first-index"):
+    with pytest.raises(InputError, match="from 0 or from 1") as caught:
         exam(1, 2)
+    assert caught.value.words.settings == ("first_index",)
 
 
 def test_the_layout_of_the_papers_corpus(read):

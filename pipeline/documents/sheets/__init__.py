@@ -1,0 +1,1 @@
+"""Spreadsheets and other tables, as the text that their cells show."""
