@@ -11,13 +11,14 @@ import re
 from dataclasses import replace
 
 from pipeline.documents.lines import PICTURE, Document, Line, plain_lines
+from pipeline.documents.typography import raised, typeset
 
 _NOT_CONTENT = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w-]+\s*[:=]).*?\n(?:\1|\.\.\.)[ \t]*$"
     r"|<!--(?:(?!<!--).)*?-->|<(rt|rp|script|style)\b[^<>]*>[^<]*</\2>",
     re.DOTALL | re.MULTILINE,
 )
-_NOT_TEXT = re.compile(r"\s*(?:\[[^\]]+\]:\s?\S.*|\[\^[^\]]+\]:.*|```.*|~~~.*|[-*_=\s]{3,})")
+_NOT_TEXT = re.compile(r"\s*+(?:\[[^\]]+\]:\s?\S.*|\[\^[^\]]+\]:.*|```.*|~~~.*|[-*_=\s]{3,})")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:\s]+")
 _UNDERLINE = re.compile(r"={3,}\s*")
 _PREFIX = re.compile(r"\s*(?:>\s?)*(?:(#{1,6})(?!#)\s*|([-*+])\s+)?")
@@ -30,6 +31,7 @@ _INLINE = (
     (re.compile(r"\*\*|`"), ""),
     (re.compile(r"(?<![\\\d])\*([^\s*][^*]*)\*"), r"\1"),
     (re.compile(r"(?<!_)__([^_\s][^_]*)__(?!_)"), r"\1"),
+    (re.compile(r"<sup>([^<>]*)</sup>"), raised(r"\1")),
     (re.compile(r"</t[dh]>"), "\t"),
     (re.compile(r"<br\s*/?>|</tr>|</summary>"), "\n"),
     (re.compile(f"</?(?:{_TAGS}|t[rdh]|details|summary)(?:\\s[^<>]*)?>"), ""),
@@ -64,4 +66,4 @@ def _plain(text: str) -> str:
         text = "\t".join(cell.strip() for cell in re.split(r"(?<!\\)\|", text.strip("|")))
     for markup, plain in _INLINE:
         text = markup.sub(plain, text)
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
+    return _ENTITY.sub(lambda match: html.unescape(match[0]), typeset(text))

@@ -14,6 +14,7 @@ _UP, _DOWN, _RULE = "\x0e", "\x0f", "\x10"
 _RAISED = re.compile(f"{_UP}([^{_UP}{_DOWN}]*){_DOWN}")
 _RULED = re.compile(f"{_RULE}+")
 _SUPERSCRIPTS = dict(zip("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", strict=True))
+_NEAR = 4
 _DEGREE_SIGNS = ("o", "O", "。", "°")
 
 
@@ -22,8 +23,13 @@ def raised(text: str) -> str:
 
 
 def underlined(text: str) -> str:
-    """Underlined spaces draw a blank; underlined words stay as they are."""
-    return "".join(_RULE * (1 if space == " " else 2) for space in text) if text.isspace() else text
+    """Underlined spaces draw a blank, also around its key; other underlined words stay plain."""
+    words = text.strip()
+    if not words:
+        return _RULE * (len(text) + text.count("\u3000"))
+    before, _, after = text.partition(words)
+    is_key = before and after and not re.fullmatch("[A-ZＡ-Ｚ○╳×]+", words)
+    return underlined(before) + words + underlined(after) if is_key else text
 
 
 def typeset(line: str) -> str:
@@ -42,10 +48,15 @@ def term(text: str) -> str:
 
 
 def _blank(rule: re.Match[str]) -> str:
-    # One space only parts two underlined names; a rule that opens a line or a bracket is the
-    # slot for a letter.
-    before = rule.string[max(rule.start() - 4, 0) : rule.start()].strip()
-    return BLANK if len(rule[0]) > 1 and before[-1:] not in ("", "(", "（") else " "
+    before = rule.string[max(rule.start() - _NEAR, 0) : rule.start()].strip()[-1:]
+    after = rule.string[rule.end() : rule.end() + _NEAR].strip()[:1]
+    is_slot = (
+        before in ("(", "（")
+        or (not before and (after.isdigit() or after in "(（"))
+        or (before in "？?。" and not after.isalnum())
+    )
+    # A slot for the answer is no part of the sentence, and one space only parts two names.
+    return " " if is_slot or len(rule[0]) == 1 else BLANK
 
 
 def _superscript(run: re.Match[str]) -> str:

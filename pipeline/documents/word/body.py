@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from lxml.etree import _Element as Element
 
@@ -104,17 +105,16 @@ class Body:
         fonts = run.find(f"{W}rPr/{W}rFonts")
         if fonts is not None:
             text = drawn(fonts.get(f"{W}ascii") or fonts.get(f"{W}hAnsi", ""), text)
-        if self._styles.inherited(run, "rPr/rStyle", "rPr/vertAlign") == "superscript":
-            text = raised(text)
-        elif text.isspace() and self._styles.inherited(run, "rPr/rStyle", "rPr/u") not in _OFF:
-            text = underlined(text)
-        hidden = self._styles.inherited(run, "rPr/rStyle", "rPr/vanish")
+        setting = partial(self._styles.inherited, run, "rPr/rStyle")
+        hidden = setting("rPr/vanish")
         if hidden is None:
             paragraph = next(run.iterancestors(f"{W}p"))
             hidden = self._styles.inherited(paragraph, "pPr/pStyle", "rPr/vanish")
-        if hidden in _OFF:
-            return text
-        return "\n".join(HIDE + part + UNHIDE for part in text.split("\n"))
+        if hidden not in _OFF:
+            return "\n".join(HIDE + part + UNHIDE for part in text.split("\n"))
+        if setting("rPr/vertAlign") == "superscript":
+            return raised(text)
+        return text if text == text.strip() or setting("rPr/u") in _OFF else underlined(text)
 
     def _drawing(self, element: Element) -> str:
         """The text of each box in it, after a picture's mark if it is more than boxes."""
