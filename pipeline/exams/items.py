@@ -16,6 +16,7 @@ from pipeline.exams.draft import SHOWN_PICTURE, WRITE_IN, Draft, Kind, quoted
 from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.exams.figures import needs_figure
 from pipeline.exams.keys import notation
+from pipeline.exams.paper.options import are_parts
 from pipeline.records import LETTERS, Flag, Item, Key, Question, QuestionType
 from pipeline.words import NOTHING, Words
 
@@ -169,15 +170,20 @@ def _is_written(draft: Draft) -> bool:
     filled_in = draft.kind is Kind.MIXED or (draft.part and WRITE_IN.search(draft.passage[-60:]))
     if filled_in and not (draft.options or draft.fault or notation.truth_of(draft.key)):
         return True
+    if (
+        draft.unsplit
+        and not draft.slot
+        and draft.kind not in _CHOICE_KINDS
+        and are_parts(draft.options)
+    ):
+        return not notation.truth_of(draft.key) and draft.kind is not Kind.TRUE_FALSE
     chosen = draft.slot or bool(
         re.fullmatch(notation.VALUE, draft.key) or notation.numbers_in(draft.key)
     )
     if chosen or draft.kind in (*_CHOICE_KINDS, Kind.TRUE_FALSE):
         return False
     if draft.options:
-        # Numbered parts of a written question look just like numbered options.
-        parts = draft.kind is Kind.MIXED or all(map(_ASKS.search, draft.options))
-        return bool(draft.unsplit) and parts
+        return bool(draft.unsplit) and draft.kind is Kind.MIXED
     return not (draft.fault or _is_statement(draft) or _LOST_OPTIONS.search(draft.stem))
 
 

@@ -4,172 +4,197 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pipeline.documents.lines import Line, unwrap
-from pipeline.exams.keys import notation
+from pipeline.exams.blanks import has_blank
+from pipeline.exams.draft import Kind, kind_of
+from pipeline.exams.keys.borders import (
+    OPTIONS,
+    QUESTION,
+    heading_in,
+    opens_keys,
+    resumes_questions,
+    title_cuts,
+)
+from pipeline.exams.keys.columns import read_columns
+from pipeline.exams.keys.corrections import corrected
+from pipeline.exams.keys.entries import ENTRY, PREFIX, Entry, bare_keys, pairs_in, worded_in
 from pipeline.exams.keys.grids import read_grid
-from pipeline.exams.paper.answers import ANSWER_LABEL, EXPLANATION_LABEL
-from pipeline.exams.paper.markers import SLOT
-from pipeline.exams.paper.passages import has_cue
+from pipeline.exams.keys.labels import Label, under
+from pipeline.exams.paper.answers import ANSWER_LABEL
 from pipeline.exams.paper.sections import split_heading
 
-_HEADING = re.compile(
-    r"(?:[^。？?，]{0,40}?(?:答案|解答)(?:[與与及和](?:[試试][題题])?(?:解析"
-    r"|[詳详]解)|[卷表欄栏區区頁页]|解析)?"
-    r"|(?i:answer(?:s|key)))[】\]）)：:=-]*|(?:[題题][號号]答案)+"
-)
-_PREFIX = re.compile(
-    r"[【\[]?(?:[參参]考|[標标][準准]|正[確确])?(?:答案|解答|(?i:answers?))[】\]]?[：:]?\s*"
-)
-_VALUE = f"(?:{notation.VALUE}|[#＃／/]|略)"
-_NUMBER = r"(?:第 ?|(?P<bracket>[(（]))?(?P<number>\d{1,5})(?: ?[題题])?"
-_PAIR = re.compile(
-    f"{_NUMBER}(?: ?[-–—－~～] ?\\d{{1,5}}[.、．:：]?\\s*"
-    f"(?P<run>(?:(?:{notation.TRUTH}|{notation.LETTER}|[①-⑩]|\\d(?!\\d* ?[-–—－~～]))[ 、,，]*)+)"
-    f"|(?:\\s*[.、．:：)）]\\s*|\\s*)(?P<value>{_VALUE})"
-    r"|(?:\s*[.、．:：)）]\s*|\s+)(?P<digit>\d)(?![\d.]))[\s,，;；、。|]*"
-)
-_MARK = re.compile(f"{notation.TRUTH}|{notation.LETTER}|[①-⑩\\d]")
-_BARE_RUN = re.compile(f"(?:(?:{notation.TRUTH}|{notation.LETTER}|[①-⑩])[\\s、,，]*)+")
-_ENTRY = re.compile(
-    f"{_NUMBER}\\s*[.、．:：)）]?\\s*(?P<label>{_PREFIX.pattern})?"
-    f"(?P<value>(?:[(（]\\d[)）] ?{_VALUE}[\\s；;，,]*){{2,}}|{_VALUE})"
-    f"(?:[。.．]?\\s*(?P<explained>{EXPLANATION_LABEL})|[。.．，,：:\\s]+|$)"
-)
-_QUESTION = re.compile(f"(?P<slot>{SLOT})?\\s*(?:\\d+\\s*[.、．]|[⒈-⒛])")
-_OPTIONS = re.compile(
-    r"(?:[(（][AＡ][)）]|[AＡ][.、．]|①).*(?:[(（][BＢ][)）]|[BＢ][.、．]|②)", re.DOTALL
-)
-_CORRECTION = re.compile(
-    f"第\\s*(\\d{{1,5}})\\s*[題题][^第]{{0,10}}?(?:({notation.VOID})"
-    f"|({notation.CHOICES})\\s*者?[均皆都]?[給给]分)"
-)
-_NEAR = 8
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    number: int
-    key: str
-    place: str
-    section: str = ""
-    explanation: str = ""
+_SMALL_KEYS = re.compile(r"(?<![a-zA-Z])[a-fotx]{1,10}(?![a-zA-Z])")
+_NEXT_PART = re.compile(r"[(（](\d\d?)[)）]")
+_NEAR = 12
 
 
 def split_keys(lines: Sequence[Line], *, only_keys: bool = False) -> tuple[list[Line], list[Entry]]:
     """The lines that hold questions, and the entries of every key list among them."""
-    kept: list[Line] = []
-    entries: list[Entry] = []
-    remarks: list[Line] = []
-    inside, section, index = only_keys, "", 0
+    scanner = _Scanner(lines, only_keys)
+    index = 0
     while index < len(lines):
-        line = lines[index]
-        index += 1
-        title, text = split_heading(line.text) if inside else ("", line.text)
-        following = lines[index : index + _NEAR]
-        if grid := read_grid(line, following):
-            found = [Entry(number, key, line.place) for number, key in grid[0]]
-            index += grid[1]
+        index += 1 + scanner.take(index)
+    return scanner.finished()
+
+
+class _Scanner:
+    def __init__(self, lines: Sequence[Line], only_keys: bool) -> None:
+        self._lines, self._only_keys = lines, only_keys
+        self._kept: list[Line] = []
+        self._entries: list[Entry] = []
+        self._inside, self._resumed = only_keys, False
+        self._section = ""
+        self._label: Label = frozenset()
+        self._previous = 0
+        """The last number under the current heading."""
+        self._remarks: list[Line] = []
+        """The lines since the last entry."""
+        self._notes: list[str] = []
+
+    def take(self, index: int) -> int:
+        """Read a line, and return how many more were read with it."""
+        line, following = self._lines[index], self._lines[index + 1 : index + 1 + _NEAR]
+        if table := read_grid(line, following) or read_columns(self._lines, index, self._inside):
+            self._add(table[0])
+            return table[1]
+        if not self._inside:
+            self._take_outside(line, following)
+        elif not (self._continues_parts(line) or self._take_keys(line, following)):
+            if not self._only_keys and resumes_questions(line, following):
+                self._resume(line)
+            elif not self._take_worded(line):
+                self._head(line.text)
+                self._remarks.append(line)
+        return 0
+
+    def finished(self) -> tuple[list[Line], list[Entry]]:
+        self._close(self._remarks)
+        entries = corrected(self._entries, "".join(self._notes))
+        return self._kept, [replace(e, beside=True) for e in entries] if self._resumed else entries
+
+    def _take_outside(self, line: Line, following: Sequence[Line]) -> None:
+        if self._take_keys(line, following):
+            return
+        last = next((each.text for each in self._kept[:-4:-1] if each.text), "")
+        prefix = PREFIX.match(line.text)
+        # 答案：1.玉山 2.淡水河 under question 2 answers both, and not two blanks of that one.
+        worded = worded_in(line.text[prefix.end() :], line.place) if prefix else []
+        asked = QUESTION.match(last) if worded[1:] and has_blank(last) else None
+        if asked and asked["number"] == str(worded[-1].number):
+            self._add(worded)
+        elif opens_keys(line, following, last):
+            self._inside = True
+            self._head(line.text)
         else:
-            previous = entries[-1].number if entries and entries[-1].section == section else 0
-            found = _entries(replace(line, text=text), following, inside, previous)
-        if not (found or grid or inside):
-            inside = _opens_keys(line, following)
-            if not inside:
-                kept.append(line)
-            continue
-        section = title or section
-        if found or grid:
-            if not inside and (last := _last_title(kept)):
-                section = last
-            entries[-1:] = [_explained(entry, remarks) for entry in entries[-1:]]
-            entries += (replace(entry, section=section) for entry in found)
-            inside, remarks = inside or bool(found), []
-        elif not only_keys and _resumes_questions(line, following):
-            headings = [n for n, each in enumerate(remarks) if split_heading(each.text)[0]]
-            resumed = headings[-1] if headings else len(remarks)
-            kept += [Line(""), *remarks[resumed:], line]
-            entries[-1:] = [_explained(entry, remarks[:resumed]) for entry in entries[-1:]]
-            inside, section, remarks = False, "", []
-        else:
-            remarks.append(line)
-    entries[-1:] = [_explained(entry, remarks) for entry in entries[-1:]]
-    return kept, _corrected(entries, lines)
+            self._kept.append(line)
 
-
-def _entries(line: Line, following: Sequence[Line], inside: bool, previous: int) -> list[Entry]:
-    text = line.text.strip()
-    if prefix := _PREFIX.match(text):
-        text = text[prefix.end() :]
-    pairs = _pairs(text, trusted=inside)
-    if len(pairs) > 1 or (pairs and inside):
-        return [Entry(number, key, line.place) for number, key in pairs]
-    if entry := _ENTRY.match(text):
-        after = next((_pairs(each.text, trusted=False) for each in following if each.text), [])
-        listed = pairs and after and after[0][0] == pairs[0][0] + 1
-        asks = re.search("[？?]", text) or _OPTIONS.search(text, entry.end())
-        labelled = entry["label"] or entry["explained"]
-        if listed or (not entry["bracket"] and (labelled or (inside and not asks))):
-            remark = text[entry.end() :] or " " * bool(labelled)
-            return [Entry(int(entry["number"]), entry["value"].strip(), line.place, "", remark)]
-    if inside and _BARE_RUN.fullmatch(text):
-        marks = _MARK.findall(text)
-        return [Entry(previous + n, mark, line.place) for n, mark in enumerate(marks, 1)]
-    return []
-
-
-def _pairs(text: str, *, trusted: bool) -> list[tuple[int, str]]:
-    """The numbers and keys of a line that holds nothing else."""
-    pairs: list[tuple[int, str]] = []
-    text, position = text.strip(), 0
-    while position < len(text):
-        pair = _PAIR.match(text, position)
-        # Outside a key list, `(1)A (2)B` are options and `1.5 2.5` are measurements.
-        if not pair or (not trusted and (pair["bracket"] or pair["digit"])):
-            return []
-        marks = _MARK.findall(pair["run"]) if pair["run"] else [pair["value"] or pair["digit"]]
-        if not trusted and pair["run"] and (len(marks) < 3 or pair["run"][0].isdecimal()):
-            return []
-        pairs += enumerate(marks, int(pair["number"]))
-        position = pair.end()
-    return pairs
-
-
-def _opens_keys(line: Line, following: Sequence[Line]) -> bool:
-    if len(line.text) > 80 or not _HEADING.fullmatch("".join(line.text.split())):
-        return False
-    for offset, later in enumerate(following):
-        text = split_heading(later.text)[1].strip()
-        first = _ENTRY.match(text)
-        if _pairs(text, trusted=True) or (first and first["number"] == "1"):
-            return not text.startswith(("(", "（")) or not ANSWER_LABEL.match(line.text)
-        if read_grid(later, following[offset + 1 :]) or (
-            len(text) > 4 and _BARE_RUN.fullmatch(text) and text != "".join(sorted(set(text)))
+    def _take_keys(self, line: Line, following: Sequence[Line]) -> bool:
+        if (
+            self._inside
+            and kind_of(self._section) is Kind.FILL_IN
+            and worded_in(line.text, line.place)
         ):
-            return True
-        if _QUESTION.match(text):
             return False
-    return False
-
-
-def _resumes_questions(line: Line, following: Sequence[Line]) -> bool:
-    if has_cue(line.text):
-        return True
-    start = _QUESTION.match(line.text)
-    if not start or ANSWER_LABEL.search(line.text, start.end(), start.end() + 8):
+        for title, text in title_cuts(line.text.strip(), self._inside):
+            if found := self._keys_in(replace(line, text=text), following, title):
+                self._add(found, title)
+                return True
         return False
-    body = [line.text]
-    for later in following:
-        if _QUESTION.match(later.text) or ANSWER_LABEL.match(later.text):
-            break
-        body.append(later.text)
-    slotted = start["slot"] or re.match(f"\\s*(?![(（]1[)）]){SLOT}", line.text[start.end() :])
-    options = _OPTIONS.search("\n".join(body)[:2000])
-    return bool(slotted or (options and (options[0][0] != "①" or "？" in line.text)))
+
+    def _keys_in(self, line: Line, following: Sequence[Line], title: str) -> list[Entry]:
+        text, inside = line.text, self._inside
+        text = text[prefix.end() :] if (prefix := PREFIX.match(text)) else text
+        marks = _SMALL_KEYS.sub(lambda small: small[0].upper(), text) if inside else text
+        pairs = pairs_in(marks, line.place, trusted=inside)
+        if len(pairs) > 1 or (pairs and inside):
+            return pairs
+        if entry := ENTRY.match(text):
+            after = next((each for each in following if each.text), line)
+            more = pairs_in(after.text, after.place, trusted=False) if pairs else []
+            listed = more and more[0].number == pairs[0].number + 1
+            asks = re.search("[？?]", text) or OPTIONS.search(text[entry.end() :][:2000])
+            labelled = entry["label"] or entry["explained"]
+            if listed or (not entry["bracket"] and (labelled or (inside and not asks))):
+                remark = text[entry.end() :] or " " * bool(labelled)
+                return [Entry(int(entry["number"]), entry["value"].strip(), line.place, "", remark)]
+        several = kind_of(title or self._section) is Kind.MULTIPLE
+        keys = bare_keys(marks, several=several) if inside and not self._explaining() else []
+        first = 1 if title else self._previous + 1
+        return [Entry(number, key, line.place) for number, key in enumerate(keys, first)]
+
+    def _take_worded(self, line: Line) -> bool:
+        """An explanation may hold a numbered list too, which does not go on with the count."""
+        cuts = ((title, worded_in(text, line.place)) for title, text in title_cuts(line.text, True))
+        title, found = next((cut for cut in cuts if cut[1]), ("", []))
+        if not found:
+            return False
+        number = found[0].number
+        if self._explaining() and not title:
+            said = (self._entries[-1].explanation, *(each.text for each in self._remarks[-_NEAR:]))
+            listed = re.compile(f"(?<!\\d){number - 1}[.、．)）]")
+            if number != self._previous + 1 or any(map(listed.search, said)):
+                return False
+        elif not title and self._previous and number not in (1, self._previous + 1):
+            return False
+        self._add(found, title)
+        return True
+
+    def _continues_parts(self, line: Line) -> bool:
+        """(2)B under 5.(1)A is a part of 5, and not question 2."""
+        part = _NEXT_PART.match(line.text)
+        if not part or not self._previous or self._explaining():
+            return False
+        last = self._entries[-1]
+        if str(int(part[1]) - 1) not in _NEXT_PART.findall(last.key)[-1:]:
+            return False
+        if _NEXT_PART.fullmatch(last.key):
+            return False
+        self._entries[-1] = replace(last, key=f"{last.key} {line.text}")
+        return True
+
+    def _explaining(self) -> bool:
+        first = next((each.text for each in self._remarks[:3] if each.text), "")
+        return bool(self._previous and (self._entries[-1].explanation or ANSWER_LABEL.match(first)))
+
+    def _head(self, text: str) -> None:
+        section, label = heading_in(text, sure=not self._explaining())
+        if label:
+            self._label, self._section, self._previous = under(self._label, label), "", 0
+        if section:
+            self._section, self._previous = section, 0
+
+    def _add(self, found: Sequence[Entry], title: str = "") -> None:
+        if not self._inside:
+            self._section = _take_last_title(self._kept)
+        self._close(self._remarks)
+        self._head(title)
+        for entry in found:
+            label = under(self._label, entry.label)
+            self._entries.append(replace(entry, section=self._section, label=label))
+            self._inside, self._previous = True, entry.number
+
+    def _resume(self, line: Line) -> None:
+        headings = [n for n, each in enumerate(self._remarks) if split_heading(each.text)[0]]
+        start = headings[-1] if headings else len(self._remarks)
+        self._kept += [Line(""), *self._remarks[start:], line]
+        self._close(self._remarks[:start])
+        self._inside, self._resumed = False, bool(self._entries)
+        self._section, self._label, self._previous = "", frozenset(), 0
+
+    def _close(self, remarks: Sequence[Line]) -> None:
+        """The lines after an entry explain it, or are notes on the whole list."""
+        texts = [each.text for each in remarks if each.text and not split_heading(each.text)[0]]
+        self._notes += (text for text in texts if not any(heading_in(text, sure=False)))
+        self._remarks = []
+        last = self._entries[-1] if self._entries else None
+        if last and (last.explanation or (texts and ANSWER_LABEL.match(texts[0]))):
+            whole = ANSWER_LABEL.sub("", "\n".join((last.explanation, *texts)))
+            self._entries[-1] = replace(last, explanation=unwrap(whole))
 
 
-def _last_title(kept: list[Line]) -> str:
+def _take_last_title(kept: list[Line]) -> str:
     """Take back a heading that turns out to stand over keys and not over questions."""
     for back, line in enumerate(reversed(kept[-3:]), 1):
         if line.text:
@@ -179,20 +204,3 @@ def _last_title(kept: list[Line]) -> str:
                 return title
             break
     return ""
-
-
-def _explained(entry: Entry, remarks: Sequence[Line]) -> Entry:
-    texts = [line.text for line in remarks if line.text and not split_heading(line.text)[0]]
-    if not (entry.explanation or (texts and ANSWER_LABEL.match(texts[0]))):
-        return entry
-    whole = "\n".join((entry.explanation, *texts))
-    return replace(entry, explanation=unwrap(ANSWER_LABEL.sub("", whole)))
-
-
-def _corrected(entries: list[Entry], lines: Sequence[Line]) -> list[Entry]:
-    """Apply notes such as 第5題答B或C者均給分 and 第7題一律給分."""
-    if not entries:
-        return entries
-    notes = _CORRECTION.finditer("".join(line.text for line in lines))
-    changes = {int(note[1]): note[2] or f"{note[3]}均給分" for note in notes}
-    return [replace(entry, key=changes.get(entry.number, entry.key)) for entry in entries]

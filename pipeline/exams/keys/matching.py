@@ -1,20 +1,26 @@
-"""Giving listed keys to their questions, where numbers may start again in each section."""
+"""Giving listed keys to their questions, or none at all where the list is not this paper's."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from pipeline.exams.draft import Draft, Kind, kind_of
-from pipeline.exams.exam import Problem, ProblemKind
+from pipeline.exams.blanks import is_fill_in
+from pipeline.exams.draft import Draft, Kind, quoted
+from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.exams.keys import notation
-from pipeline.exams.keys.lists import Entry
-from pipeline.exams.paper.answers import keys_of_parts
-from pipeline.exams.paper.sections import ordinal_of
+from pipeline.exams.keys.choosing import MisfitError, own_entries
+from pipeline.exams.keys.entries import Entry
+from pipeline.exams.keys.pairing import Pairing, can_answer, is_closed, pair, runs_of, series_of
+from pipeline.words import Words
 
-_Series = dict[int, list[int]]
-"""For each number in one run of numbering, the indexes of its drafts: several if it has parts."""
-_MOST_SKIPPED = 10
+_ASKS_FOR_ONE = re.compile("哪一|何者最")
+_ALLOWS_SEVERAL = re.compile("[多複复重][選选]|多[項项]|不定[項项]|哪些|哪[幾几兩两]|[應应][選选]")
+_NONE_TAKEN = Words("no keys were taken from this list", "沒有採用這份答案")
+_NO_ENTRY = Words("the key list has no entry for it", "答案表裡沒有這一題")
+_KEYS_TO_A_SLIP = 10
 
 
 def apply_keys(
@@ -23,84 +29,130 @@ def apply_keys(
     titles: Mapping[int, str],
     about: Sequence[str] = (),
 ) -> tuple[list[Draft], list[Problem]]:
-    keyed, problems = list(drafts), []
-    series = _series(drafts, entries)
-    taken: set[int] = set()
-    at = 0
-    for entry in entries:
-        for candidate in range(at, min(at + _MOST_SKIPPED, len(series))):
-            indexes = series[candidate].get(entry.number, [])
-            free = [index for index in indexes if index not in taken]
-            if free and (len(series) == 1 or _suits(entry, drafts[free[0]], titles)):
-                at = candidate
-                break
-        else:
-            # A quick list of keys is often followed by the same keys with explanations.
-            again = [
-                i for run in series[: at + 1][-_MOST_SKIPPED:] for i in run.get(entry.number, [])
-            ]
-            free = [index for index in again if keyed[index].key == entry.key][:1]
-            if not free and entry.key not in notation.WRITTEN_MARKS:
-                reason = f"the key {entry.key} for number {entry.number} fits no question"
-                problems.append(Problem(ProblemKind.KEY, entry.place, reason))
-        parts = keys_of_parts(entry.key)
-        for index in free if parts else free[:1]:
-            draft = keyed[index]
-            key = parts.get(draft.part or 0, "") if parts else entry.key
-            if draft.key and notation.differ(draft.key, key):
-                reason = f"the paper says {draft.key} and the key list {key}, which is used"
-                problems.append(Problem(ProblemKind.KEY, draft.place, reason))
-            keyed[index] = replace(
-                draft,
-                key=key,
-                accepted=None,
-                first_index=1,
-                explanation=draft.explanation or entry.explanation,
-            )
-            taken.add(index)
-    listed = {drafts[index].section for index in taken}
-    problems += (
-        Problem(ProblemKind.KEY, draft.place, "the key list has no entry for it")
+    """`about` is whatever may say which paper this is, surest first: its cover, its file's name."""
+    try:
+        in_step = len(runs_of(entries, drafts)) == len(series_of(drafts))
+        entries = own_entries(entries, about, list(titles.values()), in_step=in_step)
+        pairing = pair(drafts, entries, titles)
+        _check_each(drafts, pairing, titles)
+        if not entries[0].beside:
+            _check_count(drafts, entries, pairing, " ".join((*about, *titles.values())))
+    except MisfitError as misfit:
+        reason = labelled(_NONE_TAKEN, misfit.cause)
+        return list(drafts), [Problem(ProblemKind.KEY, misfit.place, reason)]
+    keyed = [_keyed(draft, pairing.given.get(index)) for index, draft in enumerate(drafts)]
+    listed = {drafts[index].section for index in pairing.given}
+    problems = [
+        Problem(ProblemKind.KEY, draft.place, _NO_ENTRY)
         for draft in keyed
         if not draft.key
         and draft.section in listed
-        and draft.kind is not Kind.WRITTEN
-        and not (draft.kind is Kind.MIXED and draft.unsplit)
-        and (draft.options or draft.slot or draft.kind is Kind.TRUE_FALSE)
+        and (is_closed(draft) or draft.kind is Kind.FILL_IN)
+    ]
+    return keyed, problems + [_spare(entry) for entry in pairing.spare if _is_mark(entry)]
+
+
+def _keyed(draft: Draft, entry: Entry | None) -> Draft:
+    if entry is None or not entry.key:
+        return draft
+    if draft.key and notation.differ(draft.key, entry.key):
+        fault = Words(
+            f"the paper says {draft.key} and the key list {entry.key}, which is used",
+            f"試卷上的答案是 {draft.key}，答案表是 {entry.key}；採用答案表",
+        )
+        draft = replace(draft, key_fault=fault)
+    kind = Kind.FILL_IN if entry.worded and is_fill_in(draft) else draft.kind
+    explanation = draft.explanation or entry.explanation
+    return replace(
+        draft, key=entry.key, kind=kind, accepted=None, first_index=1, explanation=explanation
     )
-    return keyed, problems
 
 
-def _series(drafts: Sequence[Draft], entries: Sequence[Entry]) -> list[_Series]:
-    series: list[_Series] = [{}]
-    for index, draft in enumerate(drafts):
-        number = draft.number or index + 1
-        continues = draft.part is not None and index > 0 and drafts[index - 1].number == number
-        if number in series[-1] and not continues:
-            series.append({})
-        series[-1].setdefault(number, []).append(index)
-    listed = [entry.number for entry in entries]
-    highest = max((number for run in series for number in run), default=0)
-    if len(series) > 1 and len(set(listed)) == len(listed) and max(listed, default=0) > highest:
-        # The paper starts again in each section, and the key counts straight through.
-        return [dict(enumerate((each for run in series for each in run.values()), 1))]
-    return series
+def _check_each(drafts: Sequence[Draft], pairing: Pairing, titles: Mapping[int, str]) -> None:
+    """One key that its question cannot have is a slip of the pen; more are another paper's."""
+    impossible = []
+    for index, entry in pairing.given.items():
+        draft = drafts[index]
+        if not is_closed(draft):
+            continue
+        if entry.fault:
+            raise MisfitError(entry.place, entry.fault)
+        answers = notation.choices_of(entry.key, draft.options, 1)
+        if answers and min(map(len, answers)) > 1 and _is_single(draft, titles):
+            cause = Words(
+                f"it gives {answers[0]} for question {draft.id}, which is single choice",
+                f"第 {draft.id} 題是單選題，答案卻是 {answers[0]}",
+            )
+            raise MisfitError(entry.place, cause)
+        if _is_mark(entry) and not can_answer(entry.key, draft):
+            impossible.append((entry, draft))
+    if len(impossible) > max(1, len(pairing.given) // _KEYS_TO_A_SLIP):
+        (entry, draft), count = impossible[0], len(impossible)
+        cause = Words(
+            f"{count} keys cannot answer their questions, such as {entry.key} for {draft.id}",
+            f"有 {count} 個答案與題目對不上，例如第 {draft.id} 題的 {entry.key}",
+        )
+        raise MisfitError(entry.place, cause)
 
 
-def _suits(entry: Entry, draft: Draft, titles: Mapping[int, str]) -> bool:
-    ordinals = {ordinal_of(entry.section), ordinal_of(titles.get(draft.section, ""))}
-    kinds = {kind_of(entry.section), draft.kind}
-    if len(ordinals) == 2 and "" not in ordinals and (len(kinds) == 2 or Kind.UNKNOWN in kinds):
+def _is_single(draft: Draft, titles: Mapping[int, str]) -> bool:
+    if _ALLOWS_SEVERAL.search(f"{titles.get(draft.section, '')} {draft.stem}"):
         return False
-    if (
-        entry.key in notation.WRITTEN_MARKS
-        or notation.is_void(entry.key)
-        or keys_of_parts(entry.key)
-    ):
-        return True
-    if draft.kind is Kind.WRITTEN:
-        return False
-    statement = draft.kind is Kind.TRUE_FALSE or not (draft.options or draft.kind is Kind.SINGLE)
-    if notation.truth_of(entry.key):
-        return statement or bool(draft.unsplit) or len(draft.options) > 5
-    return not statement
+    return draft.kind is Kind.SINGLE or (
+        draft.kind is not Kind.MULTIPLE and bool(_ASKS_FOR_ONE.search(draft.stem))
+    )
+
+
+def _check_count(
+    drafts: Sequence[Draft], entries: Sequence[Entry], pairing: Pairing, declared: str
+) -> None:
+    spare = [entry for entry in pairing.spare if _is_mark(entry)]
+    # The paper's last questions may be what is lost, if it declares as many as the keys.
+    if spare and re.search(f"(?<!\\d){spare[-1].number} ?[題题]", declared):
+        spare = [entry for entry in spare if entry.number <= (drafts[-1].number or 0)]
+    if not (spare or _stops_short(drafts, entries, pairing)):
+        return
+    keys, questions = sum(map(_is_mark, entries)), sum(map(is_closed, drafts))
+    cause = Words(
+        f"it has {keys} keys, and the paper has {questions} choice and true/false questions",
+        f"答案有 {keys} 個，試卷的選擇題和是非題共 {questions} 題",
+    )
+    if spare and len(spare) >= len(pairing.given) and spare[0].number == entries[0].number:
+        cause = Words(
+            "it holds more than one list, and their headings do not tell which is this paper's",
+            "裡面不只一份答案，從標題也看不出哪一份屬於這份試卷",
+        )
+    elif keys == questions:
+        cause = Words(
+            "its numbers and sections are not those of the paper", "答案的題號或大題與試卷不符"
+        )
+    raise MisfitError(entries[0].place, cause)
+
+
+def _stops_short(drafts: Sequence[Draft], entries: Sequence[Entry], pairing: Pairing) -> bool:
+    """A list may leave out a whole section, if its headings or its marks show which one."""
+    closed = [(index, draft) for index, draft in enumerate(drafts) if is_closed(draft)]
+    answered = {bool(draft.options) for index, draft in closed if index in pairing.given}
+    headed = all(entry.section for entry in entries)
+    for _, members in groupby(closed, lambda each: each[1].section):
+        indexes = [index for index, _ in members]
+        last = drafts[indexes[-1]]
+        if indexes[-1] in pairing.given or last.key:
+            continue
+        begun = any(index in pairing.given for index in indexes)
+        if begun or (not headed and bool(last.options) in answered):
+            return True
+    return False
+
+
+def _is_mark(entry: Entry) -> bool:
+    return bool(entry.key) and not entry.worded and entry.key not in notation.WRITTEN_MARKS
+
+
+def _spare(entry: Entry) -> Problem:
+    key = quoted(entry.key)
+    reason = Words(
+        f"the key {key} for number {entry.number} fits no question",
+        f"第 {entry.number} 題的答案{key.chinese}找不到對應的題目",
+    )
+    return Problem(ProblemKind.KEY, entry.place, reason)

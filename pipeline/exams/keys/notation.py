@@ -15,7 +15,7 @@ VOID = "(?:[一均]律?[給给]分|送分|不[計计]分)"
 LETTER = "[A-LＡ-Ｌ]"
 _MARK = f"(?:{LETTER}|[①-⑩])"
 _ONE = f"(?:[(（] ?(?:{_MARK}|\\d) ?[)）]|{_MARK})"
-CHOICES = f"{_ONE}(?:(?: ?[、,，或和/／] ?| )?{_ONE}(?![a-z])){{0,11}}"
+CHOICES = f"{_ONE}(?:(?: ?[、,，或和/／#＃|] ?| )?{_ONE}(?![a-z])){{0,11}}"
 VALUE = f"(?:{VOID}|{TRUTH}(?![A-Za-z])|[(（] ?{TRUTH} ?[)）]|{CHOICES}(?![A-Za-z]))"
 STEMS = "甲乙丙丁戊己庚辛壬癸"
 ZHUYIN = "ㄅㄆㄇㄈㄉㄊㄋㄌㄍㄎㄏㄐ"
@@ -26,8 +26,8 @@ _IS_FALSE = re.compile(f"{_FALSE}|[否非]|不[對对]|不正[確确]|(?i:f|n|no
 _VOID = re.compile(f"(?:本[題题])?{VOID}")
 _EITHER = re.compile("或|/|\\bor\\b")
 _ALL_SCORE = re.compile("者?[均皆都](?:可|[給给]分|[對对])")
-_NAMED = re.compile(r"\(?([A-Z]|\d)(?:\)|[.、: ]|(?=\())\s*(.+)", re.DOTALL)
-_PUNCTUATION = re.compile(r"[\s()\[\]【】'\"、,;.。和與与及|]|選項|选项")
+_NAMED = re.compile(r"\(?([A-Z]|\d)(?:\)|[.、: ]|(?=[(\u3400-\u9fff]))\s*+(.+)", re.DOTALL)
+_PUNCTUATION = re.compile(r"[\s()\[\]【】'\"、,;.。和與与及|#+&]|選項|选项")
 _NUMBERS = re.compile(r"\d{1,6}(?:\.0)?(?:[\s,、;]+\d{1,2})*")
 
 
@@ -65,8 +65,10 @@ def choices_of(key: str, options: Sequence[str], first_index: int | None) -> tup
     plain = [_plain(option) for option in options]
     if _plain(key) in plain:
         return (LETTERS[plain.index(_plain(key))],)
+    if labelled := _labelled(key, options):
+        return labelled
     key, all_score = _ALL_SCORE.subn("", unicodedata.normalize("NFKC", _circled_as_letters(key)))
-    answers = [_answer(each.strip(), plain) for each in _EITHER.split(key)]
+    answers = [_answer(each, len(options)) for each in _EITHER.split(key)]
     if all_score and len(answers) == 1:
         return tuple("".join(answers[0]))
     return tuple(dict.fromkeys(answer[0] for answer in answers)) if all(answers) else ()
@@ -79,14 +81,29 @@ def differ(one: str, other: str) -> bool:
     return len(readings) > 1 and () not in readings
 
 
-def _answer(key: str, options: Sequence[str]) -> tuple[str, ...]:
+def _labelled(key: str, options: Sequence[str]) -> tuple[str, ...]:
+    """(A) 玉山 or A(对): a label with its own option's words, which may be cut short or glossed."""
+    named = _NAMED.fullmatch(unicodedata.normalize("NFKC", re.sub("^([①-⑨])", r"(\1)", key)))
+    letter = _answer(named[1], len(options)) if named else ()
+    if not named or not letter:
+        return ()
+    if truth_of(named[2]) == "T":
+        return letter
+    said, texts = _words(named[2]), [_words(option) for option in options]
+    own = texts[LETTERS.index(letter[0])]
+    akin = said and own and said not in texts and (said.startswith(own) or own.startswith(said))
+    return letter if said == own or (akin and not re.search(r"[A-L][).、]", named[2])) else ()
+
+
+def _words(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text))).casefold()
+
+
+def _answer(key: str, count: int) -> tuple[str, ...]:
     marks = _PUNCTUATION.sub("", key).upper()
-    named = _NAMED.fullmatch(key)
-    if named and (_plain(named[2]) in options or truth_of(named[2]) == "T"):
-        marks = named[1]
     for series in (LETTERS, "123456789", STEMS, ZHUYIN):
         if marks and set(marks) <= set(series) and len(set(marks)) == len(marks):
-            return _letters([series.index(mark) for mark in marks], len(options))
+            return _letters([series.index(mark) for mark in marks], count)
     return ()
 
 

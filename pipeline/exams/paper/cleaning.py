@@ -35,6 +35,8 @@ _SPELLINGS = {
     ord("︶"): "）",
     ord("﹒"): "．",
 }
+# No page or table is this wide, so the rest of a gap says nothing.
+_LONG_GAP = re.compile(r"([ \t\u3000]{256})[ \t\u3000]+")
 _RESPELLED = re.compile(f"[{''.join(map(chr, _SPELLINGS))}]")
 _ENCLOSED = re.compile("(?<![○◯(（])[○◯] ?([1-9])")
 _WORDED = re.compile(r"[○◯] ?[1-9]\d*[^\W\d]")
@@ -73,13 +75,17 @@ _METADATA = re.compile(
     "(?:\\s+|$)){1,8}$"
 )
 _OPEN_SLOT = re.compile(r"[(（][ \u3000]*$")
+_KEY_AFTER_SLOT = re.compile(
+    f"[(（][ \\u3000]*+[)）]。?[ \\t\\u3000]*+({notation.TRUTH}|{notation.LETTER}{{1,8}})"
+    r"(?=$|[ \t\u3000]++(?:\d++[.、．](?!\d)|[(（]?[AＡ][)）.、．]))"
+)
 _KEY_LIST = re.compile(f"\\s*\\d+[.、．]? ?{notation.VALUE}|.{{0,4}}[答解]案?\\s*$")
 
 
 def clean(lines: Sequence[Line]) -> list[Line]:
     texts = [line.text for line in lines]
     # Pronunciation guides and enclosed digits are recognised across the whole paper.
-    whole = base_text("\n".join(texts))
+    whole = _LONG_GAP.sub(r"\1", base_text("\n".join(texts)))
     whole = _RESPELLED.sub(lambda match: _SPELLINGS[ord(match[0])], whole)
     texts = _joined_circles([_revealed(text) for text in whole.split("\n")])
     furniture = _furniture(texts)
@@ -87,7 +93,7 @@ def clean(lines: Sequence[Line]) -> list[Line]:
     for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
         bare = _FURNITURE.sub("", text)
         if number not in furniture and (bare.strip() or not text.strip()):
-            bare = _METADATA.sub("", bare).strip(" \u3000")
+            bare = _KEY_AFTER_SLOT.sub(r"（ \1 ）", _METADATA.sub("", bare).strip(" \u3000"))
             kept.append(line if bare == line.text else replace(line, text=bare))
     return kept
 

@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from pipeline.documents.lines import HIDDEN, PICTURE
 from pipeline.exams.keys import notation
+from pipeline.exams.paper.tags import SOURCE, TYPE
 
 _PAD = "[ \\t\\u3000_＿]{0,12}"
 _SLOT_KEY = (
@@ -28,12 +29,13 @@ _NUMBER = re.compile(
     r"|(?:第 ?(?P<named>\d{1,5}) ?[題题](?! ?[至到~～、-]|[為为組组])"
     r"|(?:Q|Question ?|[題题]目? ?|[問问][題题] ?)(?P<prefixed>\d{1,5})(?=[.、．:： ]))[.、．:：]?"
     r"|(?<![\d.,:/第圖图表])(?<![圖图表] )(?P<plain>\d{1,5})"
-    r"(?: ?(?P<stop>[.、．])(?!\d+ ?[題题為为])|(?P<closed>[)）])|(?=[ \t\u3000(（]|$))"
+    r"(?: ?(?P<stop>[.、．])(?!\d+ ?[題题為为])|(?P<closed>[)）])|(?=[ \t\u3000(（【\[]|$))"
     f"|^(?P<slot>[(（]{_PAD}(?:{notation.TRUTH}{_PAD}|(?<=\\s){_SLOT_KEY}\\s+)?[)）])"
     r"(?=[ \t\u3000]*[^\s\d(（⒈-⒛①-⑳A-LＡ-Ｌ。，、第])",
     re.MULTILINE,
 )
-_LINE_OPENING = re.compile(f"(?:\\A|\\n)[ \\t\\u3000*{PICTURE}]*(?:【[題题][組组]】)?\\Z")
+_LINE_OPENING = re.compile(f"(?:\\A|\\n)[ \\t\\u3000*{PICTURE}]*(?:{TYPE}|{SOURCE})? ?\\Z")
+_TYPE = re.compile(f"[ \\t\\u3000]{{0,4}}{TYPE}")
 _DECIMAL = re.compile(r"\d(?!\d{2,3} ?年|\d ?世[紀纪])")
 _WINDOW = 40
 
@@ -89,7 +91,7 @@ def _marker(text: str, match: re.Match[str]) -> Marker | None:
     number = int(digits) if digits else ord(match["one"]) - ord("⒈") + 1
     start, slot, whole_slot = _slot_before(text, start, bool(match["stop"]))
     opens_line = bool(_LINE_OPENING.search(text[max(0, start - _WINDOW) : start]))
-    punctuated = bool(match["stop"] or match["one"])
+    punctuated = bool(match["stop"] or match["one"] or (opens_line and _TYPE.match(text, end)))
     if match["bracketed"] or match["closed"]:
         style = Style.BRACKETED if opens_line or slot == "" else None
     elif match["stop"] and _DECIMAL.match(text, end) and not _surely_a_slot(slot, whole_slot):

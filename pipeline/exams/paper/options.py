@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from pipeline.exams.blanks import has_blank
+from pipeline.exams.paper.tags import MARKS
 from pipeline.records import LETTERS
 from pipeline.words import NOTHING, Words
 
@@ -34,6 +36,10 @@ _LABEL = re.compile(
 _BARE_LABEL = re.compile(r"(?<![^\s？?：:。)）])(?P<letter>[A-HＡ-Ｈ])(?P<stop>)(?![A-Za-z])")
 _SPACE_BEFORE = " \t\n\u3000？?。：:)）"
 _NAMES_ITEMS = re.compile(r"[\sA-La-h\d①-⑩甲乙丙丁戊己()（）、,，。→>＞和與与及-]+")
+_TASK = re.compile(
+    f"[？?](?![」』”])|何者|哪[一個个項项些]|下列|{MARKS}"
+    "|^(?:[請请試试]|[簡简][述要]|[寫写指]出|列[舉举出])"
+)
 _RUN_TOGETHER = Words("two sets of options run together", "兩組選項連在一起")
 _NO_TEXT = Words("the options have no text", "選項沒有文字")
 _MOST_STARTS = 8
@@ -68,7 +74,7 @@ class Run:
 
 
 def find_options(text: str) -> Run | None:
-    found = tuple(_labels(_LABEL, text))
+    found = _undoubled(tuple(_labels(_LABEL, text)), text)
     # Nearly always the only labels are the options' own, in order, and nothing needs weighing.
     plain = len(found) > 1 and all(
         (label.family, label.rank, label.punctuation) == ("letter", rank, found[0].punctuation)
@@ -91,6 +97,23 @@ def find_options(text: str) -> Run | None:
         return letters
     broken = _broken(by_family.get("letter", []), text) if letters is None else None
     return broken or last or next(iter(runs), None) or _broken(by_family.get("circled", []), text)
+
+
+def are_parts(options: Sequence[str]) -> bool:
+    """The numbered parts of a written question look like options, but each sets a task."""
+    return sum(bool(_TASK.search(text) or has_blank(text)) for text in options) * 2 > len(options)
+
+
+def _undoubled(labels: tuple[Label, ...], text: str) -> tuple[Label, ...]:
+    """In `A. A.玉山 B. A.雪山` a list has been labelled once more, and the outer labels count."""
+    pairs = list(zip(labels[::2], labels[1::2], strict=False))
+    doubled = len(labels) == 2 * len(pairs) > 2 and all(
+        (outer.family, inner.family, outer.rank) == ("letter", "letter", rank)
+        and inner.rank in (0, rank)
+        and not text[outer.end : inner.start].strip()
+        for rank, (outer, inner) in enumerate(pairs)
+    )
+    return tuple(replace(outer, end=inner.end) for outer, inner in pairs) if doubled else labels
 
 
 def _labels(pattern: re.Pattern[str], text: str) -> Iterator[Label]:

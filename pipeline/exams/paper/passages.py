@@ -32,6 +32,10 @@ _INSTRUCTION = re.compile(
     "|[評评]量|答[案題题][卷卡紙纸]|[鉛铅][筆笔]|作答(?!第)"
     "|每小?[題题]|[班姓座得][級级名號号分][：:]|^[說说]明[：:]|注意事[項项]|[選选]出"
 )
+_GLOSS = re.compile(
+    r"\s*+(?:[＊*※📖&][^：:，。]{1,16}[：:]|[(（【]?(?:[註注](?:[釋释解]| ?\d)?|[備备][註注]"
+    r"|(?:[資资]料|[圖图]片)[來来]源)[：:)）】])"
+)
 _REFERS_BACK = re.compile("[上本此該该題题短]文|文中|上述|材料|[資资]料|(?i:passage)")
 _SENTENCE_END = ("。", "！", "？", "」", ".", "")
 _LEAST_PASSAGE = 20
@@ -61,6 +65,7 @@ def has_cue(text: str) -> bool:
 def group_in(text: str, *, needs_cue: bool) -> Group | None:
     """The passage in loose text. Before the first question, only a cue tells it from a title."""
     lines = [line for line in HIDDEN.sub("", text).split("\n") if line.strip()]
+    lines = _without_glosses(lines)
     cued = next((number for number, line in enumerate(lines) if has_cue(line)), None)
     if cued is None and needs_cue:
         return None
@@ -84,6 +89,17 @@ def group_in(text: str, *, needs_cue: bool) -> Group | None:
     if not passage and not numbers:
         return None
     return Group(passage, range(numbers[0], numbers[-1] + 1) if numbers else None, announced)
+
+
+def _without_glosses(lines: list[str]) -> list[str]:
+    """A footnote that opens loose text explains the question above it."""
+    start, open_note = 0, False
+    while start < len(lines) and (open_note or _GLOSS.match(lines[start])):
+        if has_cue(lines[start]):
+            break
+        open_note = not lines[start].rstrip().endswith(_SENTENCE_END[:-1])
+        start += 1
+    return lines[start:]
 
 
 def split_before_passage(text: str) -> tuple[str, str]:

@@ -8,29 +8,34 @@ from dataclasses import replace
 from pipeline.documents.lines import PICTURE, unwrap, width
 from pipeline.exams import blanks
 from pipeline.exams.draft import Draft, Kind, kind_of
+from pipeline.exams.figures import needs_figure
 from pipeline.exams.keys import notation
+from pipeline.exams.paper import tags
 from pipeline.exams.paper.answers import REMARK, part_answer
 from pipeline.exams.paper.markers import SLOT, slot_content
-from pipeline.exams.paper.options import LABELS, Run, find_options
+from pipeline.exams.paper.options import LABELS, Run, are_parts, find_options
 from pipeline.exams.paper.passages import has_cue, split_before_passage
 
-_MARKS = r"[(（\[【] ?(?:本[題题]|每[題题])?\d+(?:\.\d)? ?(?:分|[%％](?=[)）]\s*$)) ?[)）\]】]"
-_TAG = (
-    r"[(（\[【](?P<tag>(?:[單单多複复][選选]|是非|判[斷断]|填[充空])[題题]?|[題题][組组])[)）\]】]"
-)
-_LEADING = re.compile(f"\\s*(?:(?P<slot>{SLOT})|{_MARKS}|{_TAG}|[題题][目幹干][：:])")
-_TRAILING = re.compile(f"(?:(?P<slot>{SLOT})。?|{_MARKS}|{_TAG})\\s*\\Z")
-_MARKS_AT_END = re.compile(f"{_MARKS}(?=\\s{{0,9}}$)", re.MULTILINE)
+_ABOUT = f"{tags.MARKS}|{tags.TYPE}|{tags.SOURCE}"
+_LEADING = re.compile(f"\\s*+(?:(?P<slot>{SLOT})|{_ABOUT}|[題题][目幹干][：:])")
+_TRAILING = re.compile(f"(?:(?P<slot>{SLOT})。?|{_ABOUT})\\s*+\\Z")
+_ABOUT_AT_END = re.compile(f"(?:{tags.MARKS}|{tags.SOURCE})(?=\\s{{0,9}}$)", re.MULTILINE)
 _MAY_BE_BLANK = re.compile(r"[(（【〔][\s)）①-⑳]|[_＿﹍ˍ]")
 _OPENS_NO_SENTENCE = re.compile(r"\s*(?:是(?![否非])|[的、，]|又[稱称])")
-_FILLED_BLANK = re.compile(f"[(（][ \\u3000]+({notation.LETTER}+)[ \\u3000]+[)）]")
+_FILLED_BLANK = re.compile(
+    f"[(（](?P<pad>[ \\u3000]*+)(?P<key>{notation.LETTER}(?:[、, ]?{notation.LETTER}){{0,7}})"
+    "[ \\u3000]*+[)）]"
+)
+_NAMED_THING = re.compile("[處处地點点區区國国線线城段項项]")
+_GLOSSED = re.compile(r"(?:[元年電电\dA-Za-z]|元[前後后])\Z")
 _NOT_BEFORE_A_SLOT = re.compile("[圖图表和與与及或、同]|[(（]\\w[)）]")
 _MARKED_RIGHT = re.compile(r"\s*(?:[(（](?:正[確确]答案|答案|[對对√✓])[)）]|[✓✔])$")
 _LONE_KEY = re.compile(f"{notation.VALUE}(?:[(（][對对][)）])?")
 _ASIDE = re.compile(
-    f"[{PICTURE}【◎※▲]|\\d\\d?$"
+    f"[{PICTURE}【◎※▲＊*]|[註注]\\d?[：:]|\\d\\d?$"
     "|(?:附?[圖图表]|照片) ?[(（]?[\\d一二三四五六七八九十]+[)）]?(?:$|\\s)"
 )
+_OPTIONLESS = (Kind.TRUE_FALSE, Kind.FILL_IN, Kind.MATCHING, Kind.WRITTEN)
 _SHORT_LINE = 30
 _TAIL = 60
 
@@ -57,6 +62,8 @@ def read_question(text: str, draft: Draft, full_width: int | None) -> tuple[Draf
     line_start = body.rfind("\n", 0, run.labels[-1].end) + 1
     last, loose = _split_last(run.texts[-1], body[line_start : run.labels[-1].end], full_width)
     draft = _with_options(draft, body[: run.start], run, last)
+    if _overrules_heading(run, draft):
+        draft = replace(draft, kind=Kind.UNKNOWN)
     if not run.lettered or draft.kind is Kind.TRUE_FALSE or notation.truth_of(draft.key):
         draft = replace(draft, unsplit=unwrap(body[: run.labels[-1].end] + last))
     first, _, after = loose.strip().partition("\n")
@@ -81,7 +88,7 @@ def _read_fill_in(text: str, draft: Draft) -> tuple[Draft, str] | None:
         return None
     body, loose = split_before_passage(body)
     body, remark = _split_remark(body)
-    stem, key = blanks.emptied(_MARKS_AT_END.sub("", body))
+    stem, key = blanks.emptied(_ABOUT_AT_END.sub("", body))
     draft = replace(draft, stem=unwrap(stem), key=parted.key or key or draft.key)
     if not blanks.is_fill_in(draft):
         return None
@@ -95,15 +102,26 @@ def _offers_a_choice(run: Run, kind: Kind) -> bool:
     return kind is not Kind.FILL_IN or (run.lettered and not blanks.has_blank(run.texts[-1]))
 
 
+def _overrules_heading(run: Run, draft: Draft) -> bool:
+    """A set of lettered options makes a choice question, whatever its section is called."""
+    if draft.kind not in _OPTIONLESS or notation.truth_of(draft.key) or run.fault:
+        return False
+    apart = all(label.spaced for label in run.labels) or (
+        run.labels[0].spaced and len(run.labels) > 3
+    )
+    return run.lettered and apart and len(run.labels) > 2 and not are_parts(draft.options)
+
+
 def _with_options(draft: Draft, stem: str, run: Run, last: str) -> Draft:
     stem, last = stem.rstrip(), last.rstrip()
     if stem.endswith(("(", "（")) and last.rstrip("。").endswith((")", "）")):
         stem, last = stem[:-1], last.rstrip("。")[:-1]
     draft, stem = _peel_end(draft, stem, statement=False)
+    last = _ABOUT_AT_END.sub("", last).rstrip() or last
     if not draft.key and not _MARKED_RIGHT.search(last):
         draft, last = _peel_end(draft, last, statement=False)
-    if not draft.key and (filled := _FILLED_BLANK.search(stem)):
-        draft = replace(draft, key=filled[1])
+    if not draft.key and (filled := _key_in_stem(stem, run, draft.slot)):
+        draft = replace(draft, key=filled["key"])
         stem = f"{stem[: filled.start()]}（ ）{stem[filled.end() :]}"
     ranked = sorted(zip(run.labels, (*run.texts[:-1], last), strict=True), key=lambda p: p[0].rank)
     options = [unwrap(text).rstrip("。，；;、 ").strip() for _, text in ranked]
@@ -118,6 +136,21 @@ def _with_options(draft: Draft, stem: str, run: Run, last: str) -> Draft:
         fault=run.fault,
         first_index=draft.first_index if run.lettered else 1,
     )
+
+
+def _key_in_stem(stem: str, run: Run, has_slot: bool) -> re.Match[str] | None:
+    """In 圖中（A）處 and 西元前（BC） the letters are content, and in 沿海的（AC）等省 a key."""
+    filled, *others = [*_FILLED_BLANK.finditer(stem)] or [None]
+    if filled is None or others:
+        return None
+    if filled["pad"]:
+        return filled
+    ranks = [LABELS[letter][1] for letter in filled["key"] if letter in LABELS]
+    in_order = ranks == sorted(set(ranks)) and ranks[-1] < len(run.labels)
+    before, after = stem[: filled.start()], stem[filled.end() :]
+    names = _is_reference(before) or _NAMED_THING.match(after) or _GLOSSED.search(before[-3:])
+    has_slot |= blanks.has_blank(stem) or needs_figure(stem)
+    return filled if in_order and run.lettered and not (names or has_slot) else None
 
 
 def _peel_start(draft: Draft, text: str) -> tuple[Draft, str]:

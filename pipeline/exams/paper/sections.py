@@ -25,7 +25,8 @@ _SCORING = re.compile(
 _NAME_ONLY = re.compile(r"[【\[■◎※]?\w{0,6}[題题看]?[】\]]?(?:$|[：:(（，,]|[共每\d])")
 _FIRST_QUESTION = re.compile(f"(?:{SLOT}\\s*)?(?:0?[1１]\\s*[.、．]|⒈)")
 _INLINE_QUESTION = re.compile(
-    f"{SLOT}\\s*\\d+\\s*[.、．]|(?<=[\\s：:)）題题])[1１][.、．](?!\\d+\\s*[分%％])"
+    f"{SLOT}\\s*\\d+\\s*[.、．]"
+    r"|(?<=[\s：:)）題题。])[1１][.、．](?!\d+\s*[分%％])|(?<=[】\]])\s*\d+\s*[.、．]"
 )
 _NUMBERED = re.compile(f"(?:{SLOT}\\s*)?(?:\\d+\\s*[.、．]|[⒈-⒛])|[(（]?A[)）.、．]|①")
 _COUNT = re.compile(r"(?:共[有計计]?|[(（])(\d+)(?:[個个道]?小?)[題题](?![組组])")

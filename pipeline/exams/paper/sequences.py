@@ -19,9 +19,11 @@ from pipeline.exams.paper.options import LABELS
 
 _FIRST_LABEL = re.compile(r"[(（\[] ?[AＡa1１] ?[)）\]]|(?<![A-Za-z])[AＡ][.、．:：)） ]|①")
 _SECOND_LABEL = re.compile(r"[(（\[] ?[BＢb2２] ?[)）\]]|(?<![A-Za-z])[BＢ][.、．:：)） ]|②")
-_BRACKETED_LABEL = re.compile(r"[(（](\w)[)）]")
+_CLOSED_LABEL = re.compile(r"(?:[(（]|(?<!\S))(\w)[)）]")
+_ONLY_A_FIGURE = re.compile(r"[\d.,]*+ ?[^\s？?。]{0,4}(?:$|\s[(（]?\w[)）])", re.MULTILINE)
 _ENDS_A_SENTENCE = re.compile(r"[^\n]*[？?。]")
 _STRONG = (Style.SLOTTED, Style.PLAIN)
+_OPTION_LENGTH = 200
 _LOOKAHEAD = 30
 _LONGEST_LIST = 6
 _WIDEST_GAP = 3
@@ -128,13 +130,21 @@ class _Sequence:
         return current is not None and usual and settled and marker.style is not Style.DECIMAL
 
     def _labels_an_option(self, marker: Marker) -> bool:
-        """In `(A)1.5 公里 (B)2 公里` the bracket is no slot: the next label counts on from it."""
-        own = _BRACKETED_LABEL.match(self._text, marker.start) if marker.slot else None
-        if not own or own[1] not in LABELS or self._current is None:
+        """In `(A)1.5 公里 (B)2 公里` and `D) 112` the bracket is no slot, but an option's label."""
+        own = _CLOSED_LABEL.match(self._text, marker.start) if marker.slot else None
+        if not own or own[1] not in LABELS:
             return False
         family, rank = LABELS[own[1]]
-        following = _BRACKETED_LABEL.search(self._text, marker.end, marker.end + 200)
+        since = max(self._current.end if self._current else 0, marker.start - _OPTION_LENGTH)
+        before = _CLOSED_LABEL.findall(self._text, since, marker.start)[-1:]
+        if [LABELS.get(label) for label in before] == [(family, rank - 1)] and (
+            marker.number != self._expected or _ONLY_A_FIGURE.match(self._text, marker.end)
+        ):
+            return True
+        following = _CLOSED_LABEL.search(self._text, marker.end, marker.end + _OPTION_LENGTH)
         if not following or LABELS.get(following[1]) != (family, rank + 1):
+            return False
+        if self._current is None and not _ONLY_A_FIGURE.match(self._text, marker.end):
             return False
         first = self._next_first(marker)
         return first is None or first > following.start()
