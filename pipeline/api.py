@@ -14,9 +14,9 @@ from pipeline import exams, records
 from pipeline.configuration import Configuration
 from pipeline.engine import Engine, Study
 from pipeline.errors import InputError, TextbookQAError
-from pipeline.exams import Exam
 from pipeline.exams.typed import typed_question
 from pipeline.index import build
+from pipeline.index.report import warn_of_omissions
 from pipeline.index.retriever import Retriever
 from pipeline.readers.own import Reader
 from pipeline.records import Item, Passage
@@ -54,6 +54,16 @@ class Answer(records.Answer):
         return _plain(answer_to_json(self.item, self))
 
 
+@dataclass(frozen=True, slots=True)
+class Exam(exams.Exam):
+    key: Path | None = None
+    """The file that its keys were read from, if they stood apart."""
+
+    @property
+    def _files(self) -> list[Path]:
+        return [self.path, *filter(None, [self.key])]
+
+
 class Evaluation:
     def __init__(self, evaluation: experiment.Evaluation) -> None:
         self._evaluation = evaluation
@@ -88,7 +98,7 @@ def build_index(
 ) -> None:
     """Build or update an index from files or folders, as `textbook-qa index` does."""
     report = build.build_index(Path(index), _paths(textbooks), _paths(wikipedia), encoding=encoding)
-    build.warn_of_omissions(report)
+    warn_of_omissions(report)
 
 
 @_naming_arguments()
@@ -101,9 +111,10 @@ def read_exam(
     strict: bool = False,
 ) -> Exam:
     """Read an exam in any supported format. `Exam.problems` lists what could not be read."""
-    return exams.read_exam(
+    exam = exams.read_exam(
         Path(path), key=_path(key), encoding=encoding, first_index=first_index, strict=strict
     )
+    return Exam(**_fields(exam), key=_path(key))
 
 
 class TextbookQA:
@@ -159,7 +170,7 @@ class TextbookQA:
     @_naming_arguments()
     def answer(self, exam: Exam, *, output: _Path | None = None) -> list[Answer]:
         """An answer for each of `exam.items`, in order. With `output`, a stopped run resumes."""
-        answered = self._engine.answer(exam.items, _path(output), inputs=[exam.path])
+        answered = self._engine.answer(exam.items, _path(output), inputs=exam._files)
         return [_answer(*pair) for pair in answered]
 
     @_naming_arguments()
@@ -175,7 +186,7 @@ class TextbookQA:
     ) -> Evaluation:
         """Compare gold with retrieved evidence. `output` is the folder for the reports."""
         study = Study(all_methods, _names(also), _names(group_by), _path(trec_run))
-        return Evaluation(self._engine.evaluate(exam.items, [exam.path], study, _path(output)))
+        return Evaluation(self._engine.evaluate(exam.items, exam._files, study, _path(output)))
 
     @_naming_arguments()
     def search(self, query: str, k: int = 5) -> list[tuple[Passage, float]]:
@@ -184,7 +195,11 @@ class TextbookQA:
 
 
 def _answer(item: Item, answer: records.Answer) -> Answer:
-    return Answer(**{one.name: getattr(answer, one.name) for one in fields(answer)}, item=item)
+    return Answer(**_fields(answer), item=item)
+
+
+def _fields(record: records.Answer | exams.Exam) -> dict[str, Any]:
+    return {one.name: getattr(record, one.name) for one in fields(record)}
 
 
 def _plain(record: dict[str, Any]) -> dict[str, Any]:

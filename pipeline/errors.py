@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from pipeline.words import NOTHING, Words, joined
+import errno
+
+from pipeline.words import NOTHING, Words, joined, verbatim
 
 
 class TextbookQAError(Exception):
@@ -23,3 +25,16 @@ class TextbookQAError(Exception):
 
 class InputError(TextbookQAError):
     """The user's mistake. Exit status 2."""
+
+
+def from_the_system(error: OSError, *, named: bool = True) -> TextbookQAError:
+    """A failure of the disk or the like. `named` says whether to name the file."""
+    reason = error.strerror or str(error)
+    where = verbatim(error.filename) if named and error.filename else NOTHING
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return TextbookQAError(
+            Words(f"{reason}.", "磁碟空間不足。"),
+            where,
+            Words("Free some space, and try again.", "請清出空間後再試一次。"),
+        )
+    return TextbookQAError(Words(f"{reason}.", f"無法使用檔案（{reason}）。"), where)

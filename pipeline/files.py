@@ -6,9 +6,10 @@ import json
 import os
 import re
 import secrets
+import shutil
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pipeline.errors import InputError
@@ -17,21 +18,18 @@ from pipeline.words import Words, verbatim
 GENERATOR = "textbook-qa"
 """What our pages and workbooks name as their maker."""
 
-_HEAD_BYTES = 1 << 20
+_HEAD_BYTES = 4096
+_LONGEST_LINE = 1 << 20
 _OUR_OPENINGS = re.compile(
-    "|".join(
-        (
-            rf'<!doctype html>[^\0]{{0,600}}<meta name="generator" content="{GENERATOR}">',
-            # Pages of release 0.1, which named no maker.
-            r"<!doctype html>[^\0]{0,600}<title>(作答結果 Answers<|Evaluation of .*\(sha256:)",
-            r"id,question,options,answer,answer_text,|題號,題目,選項,作答,作答內容,",
-            r'\{\s+"runs": \[',
-            # Questions, answers and an evaluation's log; then tasks for Doccano.
-            r'\{(?=.*"question": )(?=.*"flags": \[)',
-            r'\{(?=.*"qtext": )(?=.*"question_id": )',
-        )
-    )
+    rf'<!doctype html>.{{0,600}}<meta name="generator" content="{GENERATOR}">'
+    # The pages of release 0.1 named no maker.
+    r"|<!doctype html>.{0,600}<title>(作答結果 Answers<|Evaluation of [^<]*\(sha256:)"
+    r"|id,question,options,answer,answer_text,|題號,題目,選項,作答,作答內容,"
+    r'|\{\s+"runs": \[',
+    re.DOTALL | re.IGNORECASE,
 )
+# Of questions, answers and an evaluation's log; and of tasks for Doccano.
+_OUR_FIELDS = ({"id", "type", "question", "flags"}, {"text", "qtext", "question_id"})
 
 
 @contextmanager
@@ -59,6 +57,11 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
+def copy_file(source: Path, target: Path) -> None:
+    with replacing(target) as scratch:
+        shutil.copyfile(source, scratch)
+
+
 def json_lines(records: Iterable[object]) -> Iterator[str]:
     return (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
@@ -83,15 +86,17 @@ def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> N
 
 def is_our_output(path: Path) -> bool:
     """Whether we wrote the file: answers, questions or a report, none of which is evidence."""
-    try:
+    with suppress(OSError, KeyError, RecursionError, ValueError, zipfile.BadZipFile):
         if path.suffix.lower() == ".xlsx":
             with zipfile.ZipFile(path) as book, book.open("docProps/core.xml") as properties:
                 return f">{GENERATOR}</dc:creator>".encode() in properties.read(_HEAD_BYTES)
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
-    except (OSError, KeyError, zipfile.BadZipFile):
-        return False
-    return path.name in ("qrels.trec", "run.trec") or bool(_OUR_OPENINGS.match(head.lstrip()))
+        with path.open(encoding="utf-8-sig") as file:
+            head = (file.read(_HEAD_BYTES) + file.readline(_LONGEST_LINE)).lstrip()
+        if path.name in ("run.trec", "qrels.trec") or _OUR_OPENINGS.match(head):
+            return True
+        first = json.loads(head.partition("\n")[0])
+        return isinstance(first, dict) and any(names <= first.keys() for names in _OUR_FIELDS)
+    return False
 
 
 def cache_folder(name: str) -> Path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -18,5 +19,6 @@ def templates_with(**shared: object) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["png"] = lambda image: f"data:image/png;base64,{b64encode(image).decode()}"
     environment.globals.update(shared)
     return environment

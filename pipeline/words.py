@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 
 
@@ -50,6 +50,11 @@ def joined(parts: Iterable[Words], english: str = ", ", chinese: str = "，") ->
         tuple(dict.fromkeys(name for part in said for name in part.settings)),
         next((part.command for part in said if part.command), ""),
     )
+
+
+def reworded(words: Words, change: Callable[[str], str]) -> Words:
+    """With the same change, such as of a file's name, in both languages."""
+    return Words(change(str(words)), change(words.chinese), words.settings, words.command)
 
 
 NOTHING = Words("", "")

@@ -54,10 +54,7 @@ class _JournalledReader:
         return [scored[key] if key in scored else self._finished[key] for key in keys]
 
     def _key(self, prompt: Prompt) -> str:
-        evidence = [(citation.passage.source, citation.text) for citation in prompt.evidence]
-        return hashlib.sha256(
-            ascii((self.fingerprint, prompt.plan, evidence)).encode()
-        ).hexdigest()[:32]
+        return hashlib.sha256(ascii((self.fingerprint, prompt)).encode()).hexdigest()[:32]
 
 
 @contextmanager

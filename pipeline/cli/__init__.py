@@ -13,7 +13,7 @@ from importlib import import_module
 
 from pipeline import __version__
 from pipeline.cli.wording import WordingFormatter, worded
-from pipeline.errors import InputError, TextbookQAError
+from pipeline.errors import InputError, TextbookQAError, from_the_system
 
 COMMANDS = {
     "demo": "index the demo corpus and answer the demo exam",
@@ -49,8 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+        print(f"error: {from_the_system(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)

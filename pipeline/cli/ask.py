@@ -7,7 +7,7 @@ import argparse
 from pipeline.answering.escalation import raise_failures
 from pipeline.cli.options import add_answering_options, configuration_from
 from pipeline.engine import Engine
-from pipeline.exams.typed import typed_question
+from pipeline.exams.typed import typed_questions
 from pipeline.records import Item
 from pipeline.reports.answers.terminal import describe
 
@@ -22,8 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    question = typed_question(arguments.question, arguments.options, multiple=arguments.multiple)
+    questions = typed_questions(arguments.question, arguments.options, multiple=arguments.multiple)
     with Engine(configuration_from(arguments)) as engine:
-        [(_, answer)] = engine.answer([Item(question)])
-    print(describe(question, answer))
-    raise_failures([answer])
+        answered = engine.answer([Item(question) for question in questions])
+    print("\n\n".join(describe(item.question, answer) for item, answer in answered))
+    raise_failures(answer for _, answer in answered)

@@ -18,6 +18,7 @@ from pipeline.evaluation.doccano.tasks import export_tasks
 from pipeline.exams import item_to_json
 from pipeline.files import refuse_to_overwrite
 from pipeline.records import Item
+from pipeline.words import Words
 
 _log = logging.getLogger(__name__)
 
@@ -59,15 +60,17 @@ def _import(items: Sequence[Item], arguments: argparse.Namespace) -> Iterable[di
     markings = [marking for path in arguments.downloads for marking in read_markings(path)]
     annotated = annotate(items, markings, arguments.offsets)
     for problem in annotated.problems:
-        _log.warning("%s", problem)
-    for disagreement in annotated.disagreements:
-        _log.warning("annotators disagree on %s", disagreement)
+        _log.warning(problem)
+    for about in annotated.disagreements:
+        _log.warning(Words(f"annotators disagree on {about}", f"標註者意見不同：{about.chinese}"))
+    marked, unmarked = annotated.with_evidence, annotated.without_evidence
+    unchanged, disputed = len(items) - marked - unmarked, len(annotated.disagreements)
     _log.info(
-        "Imported: %d with gold evidence, %d with nothing marked (no evidence exists), "
-        "%d unchanged. Annotators disagree on %d.",
-        annotated.with_evidence,
-        annotated.without_evidence,
-        len(items) - annotated.with_evidence - annotated.without_evidence,
-        len(annotated.disagreements),
+        Words(
+            f"Imported: {marked} with gold evidence, {unmarked} with nothing marked (no evidence "
+            f"exists), {unchanged} unchanged. Annotators disagree on {disputed}.",
+            f"已匯入：{marked} 題有標註依據，{unmarked} 題沒有標註（表示沒有依據），"
+            f"{unchanged} 題不變。標註者有 {disputed} 題意見不同。",
+        )
     )
     return map(item_to_json, annotated.items)

@@ -16,6 +16,7 @@ from pipeline.cli.output import with_progress
 from pipeline.engine import Engine, Study
 from pipeline.evaluation.settings import ABLATIONS
 from pipeline.selection.decision import Method
+from pipeline.words import Words
 
 _log = logging.getLogger(__name__)
 
@@ -74,4 +75,9 @@ def run(arguments: argparse.Namespace) -> None:
     with Engine(configuration_from(arguments, exams=exams, method=method)) as engine:
         evaluation = engine.evaluate(engine.read_exams(), exams, study, folder, with_progress)
     print(describe_evaluation(evaluation), flush=True)
-    _log.info("Open %s for the charts and each question's evidence.", folder / REPORT)
+    _log.info(
+        Words(
+            f"Open {folder / REPORT} for the charts and each question's evidence.",
+            f"圖表與每一題的依據請見 {folder / REPORT}。",
+        )
+    )

@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 import argparse
-import logging
 import shlex
 from collections.abc import Iterator
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
+from pipeline.cli.options import configuration_from
+from pipeline.cli.output import with_progress
 from pipeline.corpus.textbooks.reading import read_textbook
-from pipeline.corpus.wikipedia.article import Article
-from pipeline.corpus.wikipedia.files import read_articles
+from pipeline.corpus.wikipedia.fetching import add_articles, articles_in, look_up
 from pipeline.corpus.wikipedia.online import VARIANTS, WikipediaClient
 from pipeline.corpus.wikipedia.topics import lesson_topics, question_topics
-from pipeline.documents.encodings import read_text
+from pipeline.engine import Engine
 from pipeline.errors import InputError
-from pipeline.exams import read_exam
-from pipeline.files import cache_folder, json_lines, write_text
-from pipeline.index.inputs import list_files
+from pipeline.files import cache_folder, refuse_to_overwrite
+from pipeline.index.inputs import list_files, warn_of_skipped
 from pipeline.records import Source
-
-logger = logging.getLogger(__name__)
+from pipeline.words import Words
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,58 +52,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output or Path("corpora") / f"wikipedia-{arguments.variant}.jsonl"
-    text, known = _already_in(output)
+    engine = Engine(configuration_from(arguments, exams=arguments.questions))
+    refuse_to_overwrite(output, engine.inputs)
+    articles_in(output)  # refuses a file of another kind before any request
     titles = [title.strip() for title in arguments.titles if title.strip()]
-    topics = list(dict.fromkeys(_topics(arguments)))
+    topics = list(dict.fromkeys(_topics(engine)))
     if not titles and not topics:
         raise InputError(
-            "Nothing to look up. Give titles, or --textbooks or --questions with Chinese names "
-            "or terms in them."
+            Words("Nothing to look up.", "沒有要查詢的內容。"),
+            remedy=Words(
+                "Give titles, or lessons or questions with Chinese names or terms in them.",
+                "請提供條目名稱，或含有中文名詞的課文或題目。",
+                ("textbooks", "questions"),
+            ),
         )
     client = WikipediaClient(
         arguments.variant, cache_folder("wikipedia"), contact=arguments.contact
     )
-    found = {article.id: article for article in _look_up(client, titles, topics)}
-    if not found:
-        raise InputError("Wikipedia has no article for any of these; check the titles.")
-    new = [article for article in found.values() if article.id not in known]
-    if new:
-        write_text(output, text + "".join(json_lines(map(asdict, new))))
-    print(f"{output}: {len(new)} new, {len(found) - len(new)} already there (Wikipedia, CC BY-SA)")
+    found = look_up(client, titles, topics, partial(with_progress, unit="topic"))
+    new = add_articles(output, found)
+    print(f"{output}: {new} new, {len(found) - new} already there (Wikipedia, CC BY-SA)")
     print(f"Index them with: textbook-qa index --wikipedia {shlex.quote(str(output))} --index DIR")
 
 
-def _already_in(output: Path) -> tuple[str, set[str]]:
-    if output.suffix.lower() != ".jsonl" or output.is_dir():
-        raise InputError(f"{output}: fetch writes a JSON Lines file; end its name in .jsonl.")
-    if not output.exists() or not output.stat().st_size:
-        return "", set()
-    known = {article.id for article in read_articles(output, logger.debug)}
-    return read_text(output)[0].rstrip("\n") + "\n", known
-
-
-def _topics(arguments: argparse.Namespace) -> Iterator[str]:
-    listing = list_files(Source.TEXTBOOK, arguments.textbooks)
-    for path in listing.skipped:
-        logger.warning("%s: skipped; not a lesson file", path)
+def _topics(engine: Engine) -> Iterator[str]:
+    given = engine.configuration
+    listing = list_files(Source.TEXTBOOK, given.textbooks)
+    warn_of_skipped(listing.skipped)
     for path in listing.files:
-        yield from lesson_topics(read_textbook(path, encoding=arguments.encoding).passages)
-    for path in arguments.questions:
-        exam = read_exam(path, encoding=arguments.encoding)
-        logger.info("%s", exam.summary())
-        for item in exam.items:
-            yield from question_topics(item.question)
-
-
-def _look_up(client: WikipediaClient, titles: list[str], topics: list[str]) -> Iterator[Article]:
-    wanted = [(title, True) for title in titles] + [(topic, False) for topic in topics]
-    missing = []
-    for subject, is_title in tqdm(wanted, unit="topic", disable=None, leave=False):
-        title = subject if is_title else client.search(subject)
-        article = client.article(title) if title else None
-        if article and article.text:
-            yield article
-        else:
-            missing.append(subject)
-    if missing:
-        logger.warning("No article for: %s", "、".join(missing))
+        yield from lesson_topics(read_textbook(path, encoding=given.encoding).passages)
+    for item in engine.read_exams():
+        yield from question_topics(item.question)

@@ -9,8 +9,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pipeline.cli.info import describe_part
-from pipeline.index.build import Change, build_index, warn_of_omissions
+from pipeline.index.build import build_index
 from pipeline.index.manifest import read_manifest
+from pipeline.index.report import Change, warn_of_omissions
 
 _MOST_FILES_LISTED = 40
 
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
             arguments.textbooks,
             arguments.wikipedia,
             encoding=arguments.encoding,
-            progress=status.set_description_str,
+            status=status.set_description_str,
         )
     warn_of_omissions(report)
     changed = [file for file in report.files if file.change is not Change.UNCHANGED]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from pipeline.cli.wording import worded
 from pipeline.index.manifest import VERSION, Manifest, Part
 from pipeline.index.store import check_part, with_latest
 from pipeline.records import Source
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
         for file in part.files:
             print(f"{file.passages:>11,}  {file.path}")
             for note in file.notes:
-                print(f"{'':>13}  {note}")
+                print(f"{'':>13}  {worded(note, arguments)}")
 
 
 def describe_part(source: Source, part: Part) -> str:

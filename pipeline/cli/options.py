@@ -16,13 +16,11 @@ _SCORING_READERS = tuple(name for name in CHOICES["reader"] if name != LANGUAGE_
 
 def configuration_from(arguments: argparse.Namespace, **instead: Any) -> Configuration:
     names = (field.name for field in fields(Configuration))
-    given = {name: getattr(arguments, name) for name in names if name in arguments} | instead
-    return Configuration(
-        **{
-            name: tuple(value) if isinstance(value, list) else value
-            for name, value in given.items()
-        }
-    )
+    given: dict[str, Any] = {
+        name: getattr(arguments, name) for name in names if name in arguments
+    } | instead
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    return Configuration(**given)
 
 
 def add_exam_options(parser: argparse.ArgumentParser) -> None:

@@ -21,8 +21,8 @@ def emit_records(records: Iterable[object], output: Path | None) -> None:
         sys.stdout.writelines(json_lines(records))
 
 
-def with_progress(questions: Sequence[T], step: Words) -> Iterable[T]:
+def with_progress(things: Sequence[T], step: Words, unit: str = "question") -> Iterable[T]:
     from tqdm import tqdm
 
     # A log file gets a line now and then, where a terminal gets a moving bar.
-    return tqdm(questions, step, unit="question", mininterval=0.2 if sys.stderr.isatty() else 10)
+    return tqdm(things, step, unit=unit, mininterval=0.2 if sys.stderr.isatty() else 10)

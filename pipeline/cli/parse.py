@@ -13,7 +13,7 @@ from pipeline.errors import InputError
 from pipeline.exams import item_to_json
 from pipeline.files import refuse_to_overwrite
 from pipeline.planning.negation import is_negated
-from pipeline.records import Item, QuestionType
+from pipeline.records import Item
 from pipeline.words import Words, verbatim
 
 
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="EXAM",
-        help="txt, Markdown, docx, PDF, HTML, CSV, xlsx, Parquet, JSON, Aiken or GIFT",
+        help="a paper (text, Word, PDF, a scan, HTML, slides) or a bank (a table, JSON, Moodle)",
     )
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="JSON Lines to write (default: stdout)"
@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     output, engine = arguments.output, Engine(configuration_from(arguments))
     refuse_to_overwrite(output, engine.inputs)
-    if output and output.suffix.lower() in {".csv", ".tsv", ".xlsx", ".docx", ".pdf", ".parquet"}:
+    if output and output.suffix.lower() not in ("", ".jsonl", ".json", ".ndjson", ".txt"):
         raise InputError(
             Words("Questions are written as JSON Lines.", "題目會寫成 JSON Lines。"),
             verbatim(output),
@@ -48,5 +48,5 @@ def _with_negation(item: Item) -> Item:
     question = item.question
     if question.negated is not None:
         return item
-    negated = question.type is not QuestionType.TRUE_FALSE and is_negated(question.stem)
+    negated = bool(question.options) and is_negated(question.stem)
     return replace(item, question=replace(question, negated=negated))

@@ -11,6 +11,7 @@ from pathlib import Path
 from pipeline.cli.options import configuration_from
 from pipeline.engine import Engine
 from pipeline.records import Hit
+from pipeline.words import Words
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,12 @@ def run(arguments: argparse.Namespace) -> None:
     with Engine(configuration_from(arguments)) as engine:
         hits = engine.search(query, arguments.k)
     if not hits:
-        logger.warning("No passage in %s matches %s.", arguments.index, query)
+        logger.warning(
+            Words(
+                f"No passage in {arguments.index} matches {query}.",
+                f"{arguments.index} 中沒有符合「{query}」的段落。",
+            )
+        )
     for hit in hits:
         print(_json(hit) if arguments.json else _readable(hit))
 

@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import hashlib
 import logging
-import os
 import socket
 import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pipeline.cli.options import add_reader_options, configuration_from
 from pipeline.cli.values import at_least
 from pipeline.engine import Engine
 from pipeline.errors import InputError
-from pipeline.files import cache_folder
-
-if TYPE_CHECKING:
-    from pipeline.web.library import Library
+from pipeline.words import Words
 
 _log = logging.getLogger(__name__)
 
@@ -42,12 +36,16 @@ def run(arguments: argparse.Namespace) -> None:
     from pipeline.web.service import Service
 
     with _listen(arguments.host, arguments.port) as listener:
-        library = _open_library(arguments.index)
-        service = Service(Engine(configuration_from(arguments)), library)
+        service = Service.open(Engine(configuration_from(arguments)))
         app = create_app(service, arguments.host)
         config = uvicorn.Config(app, log_level="error", ws="none", timeout_graceful_shutdown=3)
         if not is_loopback(arguments.host):
-            _log.warning("There is no password: whoever can reach this port can use the page.")
+            _log.warning(
+                Words(
+                    "There is no password: whoever can reach this port can use the page.",
+                    "沒有密碼保護：連得到這個連接埠的人都能使用網頁。",
+                )
+            )
         address = _address(listener)
         print(f"The page is at {address} (Ctrl-C stops it).", flush=True)
         if not arguments.no_browser:
@@ -66,7 +64,11 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, OverflowError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise InputError(
-            f"Cannot listen on {host}, port {port} ({reason}); choose another --port or --host."
+            Words(
+                f"Cannot listen on {host}, port {port} ({reason}).",
+                f"無法使用 {host} 的連接埠 {port}（{reason}）。",
+            ),
+            remedy=Words("Choose another.", "請改用別的。", ("port", "host")),
         ) from None
 
 
@@ -74,22 +76,3 @@ def _address(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-
-
-def _open_library(given: Path | None) -> Library:
-    """Each given index has uploads of its own, so that two subjects do not mix."""
-    from pipeline.index.opened import Index
-    from pipeline.web.library import Library
-
-    name = "own"
-    if given:
-        Index(given).close()  # A wrong folder is reported now, not at the first question.
-        name = hashlib.sha256(os.fsencode(given.resolve())).hexdigest()[:16]
-    folder = cache_folder("page") / name
-    _log.info("Uploaded textbooks are kept in %s.", folder)
-    library = Library(folder, given)
-    try:
-        library.mend(_log.debug)
-    except InputError as error:
-        raise InputError(f"{error} To start again with no uploads, delete {folder}.") from None
-    return library

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pipeline.errors import InputError
-from pipeline.planning.plan import Form, make_plan
+from pipeline.planning.plan import make_plan
 from pipeline.records import Item, Source
 from pipeline.words import Words
 
@@ -49,7 +49,7 @@ class Case:
     def of(cls, item: Item) -> Case:
         # Every rule is on here, so that switching one off is measured on the same questions.
         plan = make_plan(item.question)
-        return cls(item, plan.negated and plan.form is not Form.STATEMENT, plan.has_catch_all)
+        return cls(item, plan.negated and bool(item.question.options), plan.has_catch_all)
 
     @property
     def id(self) -> str:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from pathlib import Path
 
 from pipeline.corpus.textbooks.reading import read_textbook
@@ -27,7 +26,10 @@ from pipeline.index.manifest import (
     read_manifest,
     write_manifest,
 )
+from pipeline.index.report import BuildReport, FileReport, changes, warn_of_omissions
+from pipeline.progress import Status
 from pipeline.records import Passage, Source
+from pipeline.words import Words, joined, verbatim
 
 log = logging.getLogger(__name__)
 
@@ -36,45 +38,20 @@ _SEGMENT_MB = {Source.TEXTBOOK: 32.0, Source.WIKIPEDIA: 1024.0}
 _PROGRESS_STEP = 2000
 
 
-class Change(StrEnum):
-    ADDED = "added"
-    REPLACED = "replaced"
-    UNCHANGED = "unchanged"
-    REMOVED = "removed"
-
-
-@dataclass(frozen=True, slots=True)
-class FileReport:
-    source: Source
-    path: Path
-    change: Change
-    documents: int
-    passages: int
-    notes: tuple[str, ...]
-    """What its reader guessed or left out."""
-
-
-@dataclass(frozen=True, slots=True)
-class BuildReport:
-    files: tuple[FileReport, ...]
-    skipped: tuple[Path, ...]
-    """What the given folders hold that is not a source."""
-
-
 def build_index(
     folder: Path,
     textbooks: Sequence[Path] = (),
     wikipedia: Sequence[Path] = (),
     *,
     encoding: str | None = None,
-    progress: Callable[[str], None] | None = None,
+    status: Status = log.debug,
 ) -> BuildReport:
     """Make each source that is given hold exactly these files; leave the other as it is.
 
     The index changes all at once or not at all. `encoding` is that of the textbooks' text files.
     """
     given = {Source.TEXTBOOK: textbooks, Source.WIKIPEDIA: wikipedia}
-    return _Build(folder, encoding, progress or log.debug).run(given, wait=False)
+    return _Build(folder, encoding, status).run(given, wait=False)
 
 
 def cached_index(
@@ -91,33 +68,30 @@ def cached_index(
     return folder
 
 
-def warn_of_omissions(report: BuildReport) -> None:
-    """Log what a build left out or guessed."""
-    for path in report.skipped:
-        log.warning("%s: skipped; not a kind of file that is indexed", path)
-    for file in report.files:
-        if file.change in (Change.ADDED, Change.REPLACED):
-            for note in file.notes:
-                log.warning("%s: %s", file.path, note)
-
-
 @dataclass(frozen=True, slots=True)
 class _Build:
     folder: Path
     encoding: str | None
-    progress: Callable[[str], None]
+    status: Status
 
     def run(self, given: dict[Source, Sequence[Path]], *, wait: bool) -> BuildReport:
         listings = {source: list_files(source, paths) for source, paths in given.items() if paths}
         if not listings:
-            raise InputError("Nothing to index. Give --textbooks PATH, --wikipedia PATH or both.")
+            raise InputError(
+                Words("Nothing to index.", "沒有要建立索引的內容。"),
+                remedy=Words(
+                    "Give textbooks, Wikipedia files or both.",
+                    "請提供課本、維基百科的檔案，或兩者。",
+                    ("textbooks", "wikipedia"),
+                ),
+            )
         reports: list[FileReport] = []
-        with store.building(self.folder, wait=wait):
+        with store.building(self.folder, listings.keys(), wait=wait):
             before = self._sound_parts(listings.keys())
             parts = dict(before)
             for source, listing in listings.items():
                 parts[source] = self._update(source, listing.files, before.get(source))
-                reports += _changes(source, listing.files, before.get(source), parts[source])
+                reports += changes(source, listing.files, before.get(source), parts[source])
             if parts != before:
                 write_manifest(self.folder, Manifest(parts))
         used = {file for listing in listings.values() for file in listing.files}
@@ -132,7 +106,7 @@ class _Build:
             parts = dict(read_manifest(self.folder).parts)
         except DamagedIndexError as error:
             if (self.folder / NAME).exists():
-                log.warning("%s was damaged (%s); building it anew", self.folder, error.reason)
+                _warn_of_damage(verbatim(self.folder), error)
             return {}
         for source, part in list(parts.items()):
             try:
@@ -140,13 +114,13 @@ class _Build:
             except DamagedIndexError as error:
                 if source not in rebuilt:
                     raise
-                log.warning("The %s part was damaged (%s); building it anew", source, error.reason)
+                _warn_of_damage(Words(f"The {source} part", f"{source} 的部分"), error)
                 del parts[source]
         return parts
 
     def _update(self, source: Source, paths: Sequence[Path], old: Part | None) -> Part:
         known = {file.key: file for file in old.files} if old else {}
-        files = identify(source, paths, list(known.values()), self.encoding, self.progress)
+        files = identify(source, paths, list(known.values()), self.encoding, self.status)
         wanted = {file.key for file in files}
         if old is None or wanted != known.keys():
             base = old if wanted & known.keys() else None
@@ -158,20 +132,28 @@ class _Build:
                     for file in files:
                         if file.key not in known:
                             known[file.key] = self._add(writer, source, file)
-                    self.progress(f"Writing the {source} index")
+                    self.status(Words(f"Writing the {source} index", "正在寫入索引"))
                     writer.commit()
             except LuceneError as error:
                 raise TextbookQAError(
-                    f"Could not write the index in {self.folder} ({error}). It is as it was "
-                    "before; check the disk's free space and try again."
+                    Words(
+                        f"Could not write the index in {self.folder} ({error}). "
+                        "It is as it was before.",
+                        f"無法寫入 {self.folder} 的索引（{error}），索引維持原狀。",
+                    ),
+                    remedy=Words(
+                        "Check the disk's free space and try again.",
+                        "請檢查磁碟的可用空間後再試一次。",
+                    ),
                 ) from None
             old = Part(target.name, {f.name: f.stat().st_size for f in target.iterdir()}, ())
         indexed = (replace(known[f.key], path=location(f.path), stamp=f.stamp) for f in files)
         return replace(old, files=tuple(indexed))
 
     def _add(self, writer: LuceneWriter, source: Source, file: SourceFile) -> IndexedFile:
-        self.progress(f"Reading {file.path.name}")
-        notes: list[str] = []
+        reading = Words(f"Reading {file.path.name}", f"正在讀取 {file.path.name}")
+        self.status(reading)
+        notes: list[Words] = []
         digest = hashlib.sha256()
         documents = passages = 0
         for document in self._documents(source, file.path, notes):
@@ -180,7 +162,8 @@ class _Build:
                 digest.update(entries.content(row))
                 passages += 1
                 if passages % _PROGRESS_STEP == 0:
-                    self.progress(f"Reading {file.path.name}: {passages:,} passages")
+                    so_far = Words(f"{passages:,} passages", f"{passages:,} 段")
+                    self.status(joined([reading, so_far], ": ", "："))
             documents += 1
         return IndexedFile(
             path=location(file.path),
@@ -193,7 +176,7 @@ class _Build:
             notes=tuple(notes),
         )
 
-    def _documents(self, source: Source, path: Path, notes: list[str]) -> Iterator[list[Passage]]:
+    def _documents(self, source: Source, path: Path, notes: list[Words]) -> Iterator[list[Passage]]:
         if source is Source.WIKIPEDIA:
             yield from read_wikipedia(path, notes.append)
             return
@@ -211,20 +194,10 @@ class _Build:
             yield lesson
 
 
-def _changes(
-    source: Source, paths: Sequence[Path], old: Part | None, new: Part
-) -> Iterator[FileReport]:
-    before = old.files if old else ()
-    old_keys, old_paths = {file.key for file in before}, {file.path for file in before}
-    for path, file in zip(paths, new.files, strict=True):
-        if file.key in old_keys:
-            change = Change.UNCHANGED
-        else:
-            change = Change.REPLACED if file.path in old_paths else Change.ADDED
-        yield FileReport(source, path, change, file.documents, file.passages, file.notes)
-    new_keys, new_paths = {file.key for file in new.files}, {file.path for file in new.files}
-    for file in before:
-        if file.key not in new_keys and file.path not in new_paths:
-            yield FileReport(
-                source, Path(file.path), Change.REMOVED, file.documents, file.passages, ()
-            )
+def _warn_of_damage(part: Words, error: DamagedIndexError) -> None:
+    log.warning(
+        Words(
+            f"{part} was damaged ({error.reason}); building it anew",
+            f"{part.chinese}已損壞（{error.reason.chinese}），正在重新建立",
+        )
+    )

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
+from pipeline import __version__
 from pipeline.corpus.textbooks.reading import TEXTBOOK_SUFFIXES
+from pipeline.corpus.wikipedia.files import FORMATS
 from pipeline.corpus.wikipedia.passages import is_wikipedia_file
 from pipeline.errors import InputError
+from pipeline.files import is_our_output
 from pipeline.index.manifest import MARKER, IndexedFile
+from pipeline.progress import Status
 from pipeline.records import Source
+from pipeline.words import Words, verbatim
+
+_log = logging.getLogger(__name__)
+_OURS = Words("an output of textbook-qa is never evidence", "textbook-qa 的輸出不能當成依據")
+_OTHER_KIND = Words("not a kind of file that is indexed", "不是能建立索引的檔案類型")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +51,12 @@ def list_files(source: Source, paths: Sequence[Path]) -> Listing:
             entries = list(_walk(path, frozenset()))
             found = [entry for entry in entries if _is_readable(source, entry)]
             if not found:
-                raise InputError(f"{path} holds no {source} files. {_expected(source)}")
+                what = Words(f"It holds no {source} files.", "裡面沒有可以讀取的檔案。")
+                raise InputError(what, verbatim(path), _expected(source))
             skipped += sorted(set(entries) - set(found))
-        elif path.is_file():
-            found = [path]
-        elif path.exists():
-            raise InputError(f"{path} is not an ordinary file. Save its content to one first.")
         else:
-            raise InputError(f"{path} does not exist. Check the path of the {source} source.")
+            _check_named(source, path)
+            found = [path]
         for file in found:
             files.setdefault(file.resolve(), file)
     return Listing(
@@ -58,30 +65,37 @@ def list_files(source: Source, paths: Sequence[Path]) -> Listing:
     )
 
 
+def warn_of_skipped(paths: Iterable[Path]) -> None:
+    for path in paths:
+        why = _OURS if path.is_file() and is_our_output(path) else _OTHER_KIND
+        _log.warning(Words(f"{path}: skipped; {why}", f"{path}：已略過，{why.chinese}"))
+
+
 def identify(
     source: Source,
     paths: Sequence[Path],
     known: Sequence[IndexedFile],
     encoding: str | None,
-    progress: Callable[[str], None],
+    status: Status,
 ) -> list[SourceFile]:
     # Lessons are small, so they are always hashed, and read again by each new release.
     is_textbook = source is Source.TEXTBOOK
     hashes = {} if is_textbook else {(file.path, file.stamp): file.sha256 for file in known}
-    reading = (version("textbook-qa"), encoding) if is_textbook else ()
+    reading = (__version__, encoding) if is_textbook else ()
     copies: Counter[tuple[str, str]] = Counter()
     files = []
     for path in paths:
         try:
-            status = path.stat()
-            stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+            facts = path.stat()
+            stamp = f"{facts.st_size}:{facts.st_mtime_ns}:{facts.st_ctime_ns}"
             sha256 = hashes.get((location(path), stamp))
             if sha256 is None:
-                progress(f"Checking {path.name}")
+                status(Words(f"Checking {path.name}", f"正在檢查 {path.name}"))
                 with path.open("rb") as stream:
                     sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
         except OSError as error:
-            raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+            what = Words(f"It cannot be read: {error.strerror}.", f"無法讀取：{error.strerror}。")
+            raise InputError(what, verbatim(path)) from None
         copies[sha256, path.name] += 1
         # The folder is left out, so that moving a file does not index it again.
         identity = ascii((sha256, path.name, copies[sha256, path.name], *reading))
@@ -93,6 +107,21 @@ def identify(
 def location(path: Path) -> str:
     """How the manifest names a file."""
     return str(path.parent.resolve() / path.name)
+
+
+def _check_named(source: Source, path: Path) -> None:
+    if not path.exists():
+        what = Words("It does not exist.", "找不到這個檔案或資料夾。")
+        remedy = Words(f"Check the path of the {source} source.", "請檢查路徑。")
+    elif not path.is_file():
+        what = Words("This is not an ordinary file.", "這不是一般的檔案。")
+        remedy = Words("Save its content to one first.", "請先把內容存成檔案。")
+    elif is_our_output(path):
+        what = Words(f"This holds questions or answers, and {_OURS}.", f"{_OURS.chinese}。")
+        remedy = Words("Leave it out of the sources.", "請不要把它列為來源。")
+    else:
+        return
+    raise InputError(what, verbatim(path), remedy)
 
 
 def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
@@ -115,11 +144,12 @@ def _is_readable(source: Source, path: Path) -> bool:
     if path.name.startswith((".", "~$")) or not path.is_file():
         return False
     if source is Source.TEXTBOOK:
-        return path.suffix.lower() in TEXTBOOK_SUFFIXES
-    return is_wikipedia_file(path)
+        return path.suffix.lower() in TEXTBOOK_SUFFIXES and not is_our_output(path)
+    return is_wikipedia_file(path) and not is_our_output(path)
 
 
-def _expected(source: Source) -> str:
-    if source is Source.TEXTBOOK:
-        return f"Lessons are files that end in {', '.join(sorted(TEXTBOOK_SUFFIXES))}."
-    return "Give an XML dump, WikiExtractor's output or article JSON Lines."
+def _expected(source: Source) -> Words:
+    if source is Source.WIKIPEDIA:
+        return FORMATS
+    kinds = ", ".join(sorted(TEXTBOOK_SUFFIXES))
+    return Words(f"Lessons are files that end in {kinds}.", f"課文的副檔名須為 {kinds}。")

@@ -13,6 +13,7 @@ from typing import Any
 from pipeline.errors import InputError
 from pipeline.files import write_text
 from pipeline.records import Source
+from pipeline.words import Words, verbatim
 
 NAME = "manifest.json"
 MARKER = ".textbook-qa-index"
@@ -24,10 +25,13 @@ VERSION = 1
 
 
 class DamagedIndexError(InputError):
-    def __init__(self, folder: Path, reason: str) -> None:
+    def __init__(self, folder: Path, reason: Words) -> None:
         super().__init__(
-            f"The index in {folder} is damaged ({reason}). "
-            "Run `textbook-qa index` again with all its sources."
+            Words(f"The index is damaged ({reason}).", f"索引已損壞（{reason.chinese}）。"),
+            verbatim(folder),
+            Words(
+                "Build it again with all its sources.", "請用所有的來源重新建立。", command="index"
+            ),
         )
         self.reason = reason
 
@@ -46,7 +50,7 @@ class IndexedFile:
     """Of those passages."""
     documents: int
     passages: int
-    notes: tuple[str, ...]
+    notes: tuple[Words, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,27 +82,45 @@ class Manifest:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    remedy = f"Build one with `textbook-qa index --textbooks PATH --index {folder}`."
     claimed = (folder / MARKER).exists()
     try:
         fields = json.loads((folder / NAME).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         if claimed:
             raise DamagedIndexError(
-                folder, "no build has finished, or its manifest is lost"
+                folder,
+                Words(
+                    "no build has finished, or its manifest is lost", "從未建立完成，或目錄檔遺失"
+                ),
             ) from None
-        raise InputError(f"There is no index in {folder}. {remedy}") from None
+        raise InputError(
+            Words(f"There is no index in {folder}.", f"{folder} 裡沒有索引。"),
+            remedy=Words("Build one from textbooks.", "請先用課本建立索引。", command="index"),
+        ) from None
     except ValueError:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         if claimed:
-            raise DamagedIndexError(folder, f"{NAME} cannot be read")
-        raise InputError(f"{folder} is not an index: its {NAME} is something else's.")
+            raise DamagedIndexError(folder, Words(f"{NAME} cannot be read", f"無法讀取 {NAME}"))
+        raise InputError(
+            Words(
+                f"This is not an index: its {NAME} is something else's.",
+                f"這不是索引：裡面的 {NAME} 屬於別的程式。",
+            ),
+            verbatim(folder),
+        )
     version = fields.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(
-            f"The index in {folder} has the newer format {version}; this textbook-qa reads format "
-            f"{VERSION}. Upgrade textbook-qa, or build an index in another folder."
+            Words(
+                f"The index has the newer format {version}; this release reads format {VERSION}.",
+                f"索引是較新的第 {version} 版格式，這個 textbook-qa 只能讀第 {VERSION} 版。",
+            ),
+            verbatim(folder),
+            Words(
+                "Upgrade textbook-qa, or build an index in another folder.",
+                "請升級 textbook-qa，或在別的資料夾建立索引。",
+            ),
         )
     try:
         if version != VERSION or fields["checksum"] != _checksum(fields["parts"]):
@@ -106,7 +128,9 @@ def read_manifest(folder: Path) -> Manifest:
         parts = {Source(name): _part(part) for name, part in fields["parts"].items()}
         return Manifest(dict(sorted(parts.items())))
     except (AttributeError, KeyError, TypeError, ValueError):
-        raise DamagedIndexError(folder, f"{NAME} has been altered") from None
+        raise DamagedIndexError(
+            folder, Words(f"{NAME} has been altered", f"{NAME} 被改動過")
+        ) from None
 
 
 def indexed_paths(folder: Path) -> list[Path]:
@@ -119,7 +143,7 @@ def indexed_paths(folder: Path) -> list[Path]:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    parts = {source: asdict(part) for source, part in manifest.parts.items()}
+    parts = {source: _part_to_json(part) for source, part in manifest.parts.items()}
     fields = {"format": FORMAT, "version": VERSION, "checksum": _checksum(parts), "parts": parts}
     write_text(folder / NAME, json.dumps(fields, indent=1) + "\n")
 
@@ -127,8 +151,26 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 def _part(fields: dict[str, Any]) -> Part:
     if not PART_FOLDER.fullmatch(fields["folder"]):
         raise ValueError
-    files = (IndexedFile(**{**file, "notes": tuple(file["notes"])}) for file in fields["files"])
+    files = (
+        IndexedFile(**{**file, "notes": tuple(map(_note, file["notes"]))})
+        for file in fields["files"]
+    )
     return Part(fields["folder"], fields["sizes"], tuple(files))
+
+
+def _part_to_json(part: Part) -> dict[str, Any]:
+    files = [
+        asdict(file) | {"notes": [[note, note.chinese, note.settings] for note in file.notes]}
+        for file in part.files
+    ]
+    return {"folder": part.folder, "sizes": part.sizes, "files": files}
+
+
+def _note(stored: str | list[Any]) -> Words:
+    if isinstance(stored, str):  # Release 0.1 kept the English alone.
+        return verbatim(stored)
+    english, chinese, settings = stored
+    return Words(english, chinese, tuple(settings))
 
 
 def _checksum(value: object) -> str:

@@ -11,6 +11,7 @@ from pipeline.index.manifest import DamagedIndexError, Manifest
 from pipeline.index.searcher import Searcher
 from pipeline.index.store import check_part, suspect, with_latest
 from pipeline.records import Hit, Passage, Source
+from pipeline.words import verbatim
 
 
 class Index:
@@ -103,4 +104,4 @@ class Index:
             yield
         except (LuceneError, ValueError) as error:
             suspect(self.folder, self._manifest.parts[source])
-            raise DamagedIndexError(self.folder, str(error)) from None
+            raise DamagedIndexError(self.folder, verbatim(error)) from None

@@ -6,12 +6,13 @@ import os
 import secrets
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from pipeline.errors import InputError
+from pipeline.index.lucene.jvm import settle
 from pipeline.index.manifest import (
     MARKER,
     NAME,
@@ -22,6 +23,7 @@ from pipeline.index.manifest import (
     read_manifest,
 )
 from pipeline.records import Source
+from pipeline.words import Words, verbatim
 
 T = TypeVar("T")
 
@@ -33,8 +35,8 @@ _CHECKSUM_BYTES = 8
 
 
 @contextmanager
-def building(folder: Path, *, wait: bool) -> Iterator[None]:
-    """Hold the right to build in `folder`, and sweep it before and after."""
+def building(folder: Path, rebuilt: Collection[Source], *, wait: bool) -> Iterator[None]:
+    """Hold the right to build these sources in `folder`, and sweep it before and after."""
     from filelock import FileLock, Timeout
 
     is_new = not folder.exists()
@@ -44,15 +46,21 @@ def building(folder: Path, *, wait: bool) -> Iterator[None]:
         lock.acquire(blocking=wait)
     except Timeout:
         raise InputError(
-            f"Another build is writing to {folder}. Wait for it to finish, then try again."
+            Words(f"Another build is writing to {folder}.", f"另一項工作正在寫入 {folder}。"),
+            remedy=Words("Wait for it to finish, then try again.", "請等它完成後再試一次。"),
         ) from None
     try:
-        _sweep(folder)
-        yield
+        unlisted = _unlisted_parts(folder)
+        _refuse_to_drop(folder, unlisted, rebuilt)
+        try:
+            _sweep(folder, unlisted)
+            yield
+        finally:
+            settle()  # Lucene would make a folder again after its removal.
+            _sweep(folder, unlisted)
+            if is_new and not (folder / NAME).exists():
+                shutil.rmtree(folder, ignore_errors=True)
     finally:
-        _sweep(folder)
-        if is_new and not (folder / NAME).exists():
-            shutil.rmtree(folder, ignore_errors=True)
         lock.release()
 
 
@@ -87,16 +95,22 @@ def check_part(folder: Path, part: Part, *, thorough: bool = False) -> None:
     suspected = (location / _DAMAGE_NOTE).exists()
     budget = _QUICK_CHECK_BYTES
     for name, size in sorted(part.sizes.items(), key=lambda entry: entry[1]):
-        path = location / name
+        path, shown = location / name, f"{part.folder}/{name}"
         budget -= size
         try:
             if path.stat().st_size != size:
-                raise DamagedIndexError(folder, f"{part.folder}/{name} has the wrong size")
+                raise DamagedIndexError(
+                    folder, Words(f"{shown} has the wrong size", f"{shown} 的大小不對")
+                )
             if (thorough or suspected or budget >= 0) and not _checksum_holds(path, size):
                 suspect(folder, part)
-                raise DamagedIndexError(folder, f"{part.folder}/{name} fails its checksum")
+                raise DamagedIndexError(
+                    folder, Words(f"{shown} fails its checksum", f"{shown} 的檢查碼不符")
+                )
         except FileNotFoundError:
-            raise DamagedIndexError(folder, f"{part.folder}/{name} is missing") from None
+            raise DamagedIndexError(
+                folder, Words(f"{shown} is missing", f"{shown} 不見了")
+            ) from None
     if suspected:
         with suppress(OSError):
             (location / _DAMAGE_NOTE).unlink()
@@ -118,30 +132,58 @@ def _checksum_holds(path: Path, size: int) -> bool:
 
 
 def _claim(folder: Path) -> None:
+    remedy = Words("Name a new or empty folder.", "請指定新的或空的資料夾。", ("index",))
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; give --index a folder.")
+        raise InputError(Words("This is a file.", "這是檔案。"), verbatim(folder), remedy)
     folder.mkdir(parents=True, exist_ok=True)
-    names = {entry.name for entry in folder.iterdir()} - _LITTER
-    if names and MARKER not in names:
+    names = {entry.name for entry in folder.iterdir()} - _LITTER - {_LOCK}
+    if MARKER not in names and not all(map(PART_FOLDER.fullmatch, names)):
         try:
             read_manifest(folder)  # Copying with `cp index/* other` leaves the marker behind.
         except InputError:
-            raise InputError(
-                f"{folder} holds other files and is not an index that this textbook-qa can "
-                "update, so it was left alone. Give --index a new or empty folder."
-            ) from None
+            what = Words(
+                "This holds other files and is not an index that this textbook-qa can update, so "
+                "it was left alone.",
+                "裡面有其他檔案，不是這個 textbook-qa 能更新的索引，因此沒有更動。",
+            )
+            raise InputError(what, verbatim(folder), remedy) from None
     (folder / MARKER).touch()
 
 
-def _sweep(folder: Path) -> None:
+def _unlisted_parts(folder: Path) -> set[str]:
+    """The finished parts of an index that has lost its manifest. They may be hours of work."""
+    try:
+        read_manifest(folder)
+    except DamagedIndexError:
+        commits = folder.glob("*/segments_*")
+        return {file.parent.name for file in commits if PART_FOLDER.fullmatch(file.parent.name)}
+    return set()
+
+
+def _refuse_to_drop(folder: Path, unlisted: set[str], rebuilt: Collection[Source]) -> None:
+    for name in sorted(unlisted):
+        if name.partition("-")[0] not in rebuilt:
+            raise InputError(
+                Words(
+                    f"The index's {NAME} is lost or damaged, and this build would drop its part "
+                    f"{name}. Nothing was changed.",
+                    f"索引的 {NAME} 已遺失或損壞，這次建立會丟掉 {name}，因此沒有更動。",
+                ),
+                verbatim(folder),
+                Words(
+                    f"Name all its sources, or put {NAME} back, or delete that part.",
+                    f"請指定所有的來源、放回 {NAME}，或自行刪除那個部分。",
+                    ("textbooks", "wikipedia"),
+                ),
+            )
+
+
+def _sweep(folder: Path, unlisted: set[str]) -> None:
     """Remove what failed builds left, and parts that were replaced. Open readers keep theirs."""
     try:
-        manifest = read_manifest(folder)
-    except InputError:
-        if (folder / NAME).exists():
-            return
-        manifest = Manifest({})
-    published = {part.folder for part in manifest.parts.values()}
+        published = {part.folder for part in read_manifest(folder).parts.values()}
+    except DamagedIndexError:
+        published = unlisted
     for entry in folder.iterdir():
         if PART_FOLDER.fullmatch(entry.name) and entry.name not in published:
             # Windows cannot remove an open file; a later build will.

@@ -15,11 +15,11 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pipeline.reports.answers.files import write_answers
 from pipeline.reports.answers.page import answer_view
 from pipeline.reports.answers.record import answer_to_json
-from pipeline.reports.answers.table import Language
 from pipeline.web.exams import exam_to_json, read_records, read_uploaded
 from pipeline.web.jobs import Job
 from pipeline.web.service import Answered, Service
 from pipeline.web.uploads import receive
+from pipeline.words import Language, Words
 
 _MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -59,7 +59,7 @@ async def remove_textbook(service: Served, book: str, wait: bool = True) -> Resp
     """Remove an uploaded textbook, and the server's copy of it."""
     holdings = await run_in_threadpool(service.library.holdings)
     if book not in (held.id for held in holdings.textbooks):
-        raise HTTPException(404, "No uploaded textbook has this id.")
+        raise HTTPException(404, Words("No uploaded textbook has this id.", "找不到這本課本。"))
     return await _reply(service.remove(book), wait)
 
 
@@ -98,13 +98,14 @@ def download_answers(
     service: Served,
     job: str,
     kind: Literal["xlsx", "csv", "html", "jsonl"],
-    language: Language = "en",
+    language: Literal["en", "zh"] = "en",
 ) -> Response:
     """The file that `textbook-qa answer -o` writes."""
     answered = _answered(service, job)
     with TemporaryDirectory() as scratch:
         path = Path(scratch, f"answers.{kind}")
-        write_answers(path, answered.pairs, answered.lessons.__getitem__, language=language)
+        chosen = Language.CHINESE if language == "zh" else Language.ENGLISH
+        write_answers(path, answered.pairs, answered.lessons.__getitem__, language=chosen)
         headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
         return Response(path.read_bytes(), headers=headers, media_type=_MEDIA_TYPES[kind])
 
@@ -139,11 +140,23 @@ def _job_to_json(job: Job[Any]) -> dict[str, Any]:
 def _exam_job(service: Service, job: str) -> Job[Answered]:
     if found := service.exams.find(job):
         return found
-    raise HTTPException(404, "There is no such job, or it is no longer kept; run it again.")
+    raise HTTPException(
+        404,
+        Words(
+            "There is no such job, or it is no longer kept; run it again.",
+            "找不到這件工作，或已不再保留；請重新執行。",
+        ),
+    )
 
 
 def _answered(service: Service, job: str) -> Answered:
     outcome = _exam_job(service, job).outcome
     if not outcome.done():
-        raise HTTPException(409, "The job is still running; wait until its state is done.")
+        raise HTTPException(
+            409,
+            Words(
+                "The job is still running; wait until its state is done.",
+                "工作還在進行，請等它完成。",
+            ),
+        )
     return outcome.result()

@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from pipeline import __version__
-from pipeline.errors import InputError, TextbookQAError
+from pipeline.errors import InputError, TextbookQAError, from_the_system
 from pipeline.templating import TEMPLATES
 from pipeline.web.api import router
 from pipeline.web.guard import DEFAULT_LIMITS, Guard, Limits
@@ -30,7 +30,7 @@ def create_app(
     app = FastAPI(title="textbook-qa", version=__version__, docs_url=None, redoc_url=None)
     app.state.service = service
     app.add_middleware(Guard, host=host, limits=limits)
-    for kind in (TextbookQAError, HTTPException, RequestValidationError):
+    for kind in (TextbookQAError, HTTPException, RequestValidationError, OSError):
         app.add_exception_handler(kind, _explain)
     app.include_router(router)
 
@@ -55,5 +55,7 @@ def _explain(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return JSONResponse({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}."}, 400)
+    if isinstance(error, OSError):
+        error = from_the_system(error, named=False)
     status = 400 if isinstance(error, InputError) else 429 if isinstance(error, BusyError) else 500
     return JSONResponse({"error": str(error)}, status)

@@ -13,6 +13,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pipeline.documents.limits import FILE_BYTES, MEGABYTE
+from pipeline.words import Words
 
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": (
@@ -63,13 +64,17 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            raise HTTPException(403, "Use the address that `textbook-qa serve` printed.")
+            raise HTTPException(
+                403, Words("Use the address that the server printed.", "請使用伺服器顯示的網址。")
+            )
         ours = f"http://{host}"
         # A link on another site may lead to the page, but to nothing else.
         follows_link = scope["path"] == "/" and headers.get("sec-fetch-mode") == "navigate"
         site = "none" if follows_link else headers.get("sec-fetch-site", "none")
         if headers.get("origin", ours).lower() != ours or site not in ("same-origin", "none"):
-            raise HTTPException(403, "Requests from other sites are refused.")
+            raise HTTPException(
+                403, Words("Requests from other sites are refused.", "不接受來自其他網站的要求。")
+            )
         declared = headers.get("content-length", "")
         if declared.isdecimal() and int(declared) > limit:
             raise _too_large(limit)
@@ -101,7 +106,14 @@ def _counting(receive: Receive, limit: int) -> Receive:
 
 
 def _too_large(limit: int) -> HTTPException:
-    return HTTPException(413, f"The upload is over the limit of {limit / MEGABYTE:g} MB; split it.")
+    most = f"{limit / MEGABYTE:g} MB"
+    return HTTPException(
+        413,
+        Words(
+            f"The upload is over the limit of {most}; split it.",
+            f"上傳的內容超過 {most} 的上限，請分批上傳。",
+        ),
+    )
 
 
 def _is_address(host: str) -> bool:

@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from pipeline.errors import TextbookQAError
+from pipeline.errors import TextbookQAError, from_the_system
 from pipeline.words import NOTHING, Words
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class Progress:
 
     def report(self, step: Words = NOTHING, done: int = 0, total: int = 0) -> None:
         if self.stopping:
-            raise TextbookQAError("The server was stopped.")
+            raise TextbookQAError(Words("The server was stopped.", "伺服器已停止。"))
         self.step, self.done, self.total = step, done, total
 
     def counting(self, things: Sequence[T], step: Words) -> Iterator[T]:
@@ -64,7 +64,13 @@ class Jobs(Generic[T]):
         with self._lock:
             finished = [job.id for job in self._jobs.values() if job.outcome.done()]
             if len(self._jobs) - len(finished) >= _MOST_UNFINISHED:
-                raise BusyError(f"{_MOST_UNFINISHED} jobs are waiting; try again later.")
+                raise BusyError(
+                    Words(
+                        f"{_MOST_UNFINISHED} jobs are waiting.",
+                        f"已有 {_MOST_UNFINISHED} 件工作在等候。",
+                    ),
+                    remedy=Words("Try again later.", "請稍後再試。"),
+                )
             for old in finished[:-_FINISHED_KEPT]:
                 del self._jobs[old]
             progress = Progress()
@@ -89,7 +95,12 @@ def _run(work: Callable[[Progress], T], progress: Progress) -> T:
     except TextbookQAError:
         raise
     except OSError as error:
-        raise TextbookQAError(f"A file could not be used: {error.strerror or error}.") from error
+        raise from_the_system(error, named=False) from error
     except Exception as error:
         _log.exception("A job failed.")
-        raise TextbookQAError("The job failed; the server's terminal has the details.") from error
+        raise TextbookQAError(
+            Words(
+                "The job failed; the server's terminal has the details.",
+                "工作失敗了，詳情請看伺服器的終端機。",
+            )
+        ) from error

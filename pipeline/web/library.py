@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import logging
 import shutil
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,15 +16,18 @@ from filelock import FileLock
 
 from pipeline.corpus.textbooks.reading import TEXTBOOK_SUFFIXES
 from pipeline.errors import InputError
-from pipeline.files import write_text
+from pipeline.files import copy_file, write_text
 from pipeline.index.build import build_index
 from pipeline.index.combined import CombinedIndex
 from pipeline.index.manifest import NAME, read_manifest
 from pipeline.index.opened import Index
+from pipeline.progress import Status
 from pipeline.records import Source
 from pipeline.web.uploads import Upload, about_uploads, with_names
+from pipeline.words import Words, joined, verbatim
 
-Progress = Callable[[str], None]
+_log = logging.getLogger(__name__)
+_LEFT_OUT = Words("Left out; add it again, or remove it.", "未列入；請重新加入，或將它移除。")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +36,14 @@ class Book:
     name: str
     lessons: int
     passages: int
-    notes: tuple[str, ...]
+    notes: tuple[Words, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Holdings:
     textbooks: tuple[Book, ...]
     given: dict[Source, int]
-    """The passages in each source of the index that `--index` named."""
+    """The passages in each source of the index that the server was given."""
 
 
 class Library:
@@ -48,21 +52,24 @@ class Library:
     def __init__(self, folder: Path, given: Path | None = None) -> None:
         self._given = given
         self._files, self._index = folder / "textbooks", folder / "index"
-        self._catalogue = folder / "names.json"
+        self._incoming, self._catalogue = folder / "incoming", folder / "names.json"
         self._files.mkdir(parents=True, exist_ok=True)
         self._changing = FileLock(folder / "change.lock")
         self._forgetting = threading.Lock()
+        self._unreadable: dict[Path, Words] = {}
 
     def holdings(self) -> Holdings:
         with self._forgetting:
             names = self._names()
             parts = read_manifest(self._index).parts.values() if self._is_built() else ()
-        books = []
+
+        def book(path: Path, lessons: int, passages: int, notes: Sequence[Words]) -> Book:
+            shown = tuple(about_uploads(note, [path], names) for note in notes)
+            return Book(path.stem, with_names(path.name, names), lessons, passages, shown)
+
+        books = [book(path, 0, 0, [why]) for path, why in self._unreadable.items()]
         for file in (file for part in parts for file in part.files):
-            stored = Path(file.path).name
-            notes = tuple(with_names(note, names) for note in file.notes)
-            name = with_names(stored, names)
-            books.append(Book(Path(stored).stem, name, file.documents, file.passages, notes))
+            books.append(book(Path(file.path), file.documents, file.passages, file.notes))
         given = read_manifest(self._given).parts if self._given else {}
         return Holdings(
             tuple(sorted(books, key=lambda book: book.name)),
@@ -79,52 +86,89 @@ class Library:
                     indexes.append(stack.enter_context(Index(self._index)))
                 names = self._names()
             if not indexes:
-                raise InputError("There is no textbook to answer from; add one first.")
+                raise InputError(
+                    Words("There is no textbook to answer from.", "還沒有可以用來作答的課本。"),
+                    remedy=Words("Add one first.", "請先加入課本。"),
+                )
             yield CombinedIndex(indexes, lambda stored: with_names(stored, names))
 
-    def add(self, uploads: Sequence[Upload], progress: Progress) -> None:
-        """Move the files in. Each replaces an earlier upload of the same name."""
+    def add(self, uploads: Sequence[Upload], status: Status) -> None:
+        """Copy the files in. Each replaces an earlier upload of the same name."""
         _check(uploads)
         with self._changing:
-            self._keep_names(self._names() | {up.path.stem: up.name for up in uploads})
-            stored = {path.name: path for path in self._stored()}
-            self._build([*(stored | {up.path.name: up.path for up in uploads}).values()], progress)
-            for upload in uploads:
-                shutil.move(upload.path, self._files / upload.path.name)
+            # Whole copies come first, so that all that is left after the build is to rename them.
+            new = {upload.path.name: self._incoming / upload.path.name for upload in uploads}
+            try:
+                for upload in uploads:
+                    copy_file(upload.path, new[upload.path.name])
+                self._keep_names(self._names() | {up.path.stem: up.name for up in uploads})
+                stored = {path.name: path for path in self._stored()}
+                self._build([*(stored | new).values()], status)
+                for name, path in new.items():
+                    path.replace(self._files / name)
+            finally:
+                shutil.rmtree(self._incoming, ignore_errors=True)
 
-    def remove(self, book: str, progress: Progress) -> None:
+    def remove(self, book: str, status: Status) -> None:
         with self._changing:
             kept = [path for path in self._stored() if path.stem != book]
-            self._build(kept, progress)
+            self._build(kept, status)
             for path in set(self._stored()) - set(kept):
                 path.unlink()
             with self._forgetting:
                 names = self._names()
                 self._keep_names({p.stem: names[p.stem] for p in kept if p.stem in names})
 
-    def mend(self, progress: Progress) -> None:
+    def refresh(self, status: Status) -> None:
         """Make the index match the stored files, after a crash, damage or a new release."""
         with self._changing:
-            self._build(self._stored(), progress)
+            self._build(self._stored(), status)
+        for path, why in self._unreadable.items():
+            _log.warning(joined([verbatim(with_names(path.name, self._names())), why], ": ", "："))
 
-    def _build(self, paths: list[Path], progress: Progress) -> None:
-        if not paths:
+    def take_over(self, folder: Path) -> None:
+        """Move in the uploads of another folder. Of two with one name, the later upload stays."""
+        other = Library(folder)
+        with self._changing, other._changing:
+            self._keep_names(other._names() | self._names())
+            for path in other._stored():
+                ours = self._files / path.name
+                if not ours.exists() or ours.stat().st_mtime < path.stat().st_mtime:
+                    copy_file(path, ours)
+                path.unlink()
+        shutil.rmtree(folder, ignore_errors=True)
+
+    def _build(self, paths: list[Path], status: Status) -> None:
+        """A stored book that can no longer be read is left out, so that the others still work."""
+        names = self._names()
+        unreadable: dict[Path, Words] = {}
+        while readable := [path for path in paths if path not in unreadable]:
+            try:
+                build_index(
+                    self._index, readable, status=lambda s: status(about_uploads(s, paths, names))
+                )
+                break
+            except InputError as error:
+                culprit = next((p for p in readable if error.where.startswith(str(p))), None)
+                if culprit is None or culprit.parent != self._files:
+                    parts = (error.what, error.where, error.remedy)
+                    raise InputError(*(about_uploads(p, paths, names) for p in parts)) from None
+                unreadable[culprit] = joined([error.what, _LEFT_OUT], " ", "")
+        else:
             with self._forgetting:
                 (self._index / NAME).unlink(missing_ok=True)
                 shutil.rmtree(self._index, ignore_errors=True)
-            return
-        names = self._names()
-        try:
-            build_index(self._index, paths, progress=lambda step: progress(with_names(step, names)))
-        except InputError as error:
-            uploads = [Upload(names.get(path.stem, path.name), path) for path in paths]
-            raise InputError(about_uploads(str(error), uploads)) from None
+        self._unreadable = unreadable
 
     def _is_built(self) -> bool:
         return (self._index / NAME).exists()
 
     def _stored(self) -> list[Path]:
-        return [path for path in self._files.iterdir() if path.suffix in TEXTBOOK_SUFFIXES]
+        return [
+            path
+            for path in self._files.iterdir()
+            if path.suffix in TEXTBOOK_SUFFIXES and not path.name.startswith(".")
+        ]
 
     def _names(self) -> dict[str, str]:
         try:
@@ -138,11 +182,17 @@ class Library:
 
 def _check(uploads: Sequence[Upload]) -> None:
     copies = Counter(upload.name for upload in uploads)
+    kinds = ", ".join(sorted(TEXTBOOK_SUFFIXES))
     for upload in uploads:
         if copies[upload.name] > 1:
-            raise InputError(f"Two of the files are named {upload.name}; rename one.")
+            raise InputError(
+                Words("Two of the files have this name.", "有兩個檔案同名。"),
+                verbatim(upload.name),
+                Words("Rename one.", "請將其中一個改名。"),
+            )
         if upload.path.suffix not in TEXTBOOK_SUFFIXES:
             raise InputError(
-                f"{upload.name} cannot be read as a textbook; save it as one of "
-                f"{', '.join(sorted(TEXTBOOK_SUFFIXES))}."
+                Words("This cannot be read as a textbook.", "這種檔案無法當成課本讀取。"),
+                verbatim(upload.name),
+                Words(f"Save it as one of {kinds}.", f"請另存為這些格式之一：{kinds}。"),
             )

@@ -8,10 +8,12 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from pipeline.engine import Engine
+from pipeline.index.opened import Index
 from pipeline.records import Answer, Item
 from pipeline.reports.answers.lessons import Lessons, lessons_around
 from pipeline.web.jobs import Job, Jobs, Progress
 from pipeline.web.library import Holdings, Library
+from pipeline.web.storage import open_library
 from pipeline.web.uploads import Upload
 
 # More than one, so that a long exam does not hold up a short one.
@@ -30,6 +32,13 @@ class Service:
         self.engine, self.library = engine, library
         self.builds: Jobs[Holdings] = Jobs(1)
         self.exams: Jobs[Answered] = Jobs(_EXAMS_AT_ONCE)
+
+    @classmethod
+    def open(cls, engine: Engine) -> Service:
+        """With the stored uploads that belong to the engine's index."""
+        if given := engine.configuration.index:
+            Index(given).close()  # A wrong folder is reported now, not at the first question.
+        return cls(engine, open_library(given))
 
     def add(self, uploads: Sequence[Upload], scratch: TemporaryDirectory[str]) -> Job[Holdings]:
         """`scratch` holds the uploads, and is removed when the job ends."""

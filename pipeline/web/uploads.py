@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+
+from pipeline.words import Words, reworded
 
 _LONGEST_NAME = 200
 _SUFFIX = re.compile(r"\.[a-z]{1,8}\Z")
@@ -46,8 +48,12 @@ def with_names(text: str, names: Mapping[str, str]) -> str:
     return _ID.sub(restore, text)
 
 
-def about_uploads(message: str, uploads: list[Upload]) -> str:
-    """A reader's message, without the paths at which the uploads were kept."""
-    for upload in uploads:
-        message = message.replace(str(upload.path), upload.path.name)
-    return with_names(message, {upload.path.stem: upload.name for upload in uploads})
+def about_uploads(words: Words, paths: Sequence[Path], names: Mapping[str, str]) -> Words:
+    """A message, without the paths at which the uploads are kept."""
+
+    def shown(text: str) -> str:
+        for path in paths:
+            text = text.replace(str(path), path.name)
+        return with_names(text, names)
+
+    return reworded(words, shown)

@@ -36,7 +36,7 @@ FORT_BUILDER = {
 def serving(folder, given=None, *, reader="lexical", host="127.0.0.1", limits=DEFAULT_LIMITS):
     """Yield a client. `host` is only what the application is told; the socket is loopback."""
     library = Library(folder, given)
-    library.mend(lambda step: None)
+    library.refresh(lambda step: None)
     service = Service(Engine(Configuration(reader=reader)), library)
     config = uvicorn.Config(create_app(service, host, limits), log_config=None, ws="none")
     server = uvicorn.Server(config)

@@ -13,16 +13,19 @@ from mwparserfromhell.parser import ParserError
 
 from pipeline.corpus.wikipedia.article import SITE, Article, article_url
 from pipeline.corpus.wikipedia.wikitext import plain_text
+from pipeline.documents.lines import line_place
+from pipeline.documents.places import at
 from pipeline.errors import InputError
+from pipeline.words import Words
 
 _BLOCK_BYTES = 1 << 16
 _BARE_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<page[\s>]")
 _REDIRECT = re.compile(r"\s*#\s*(?:redirect|重定向|重新導向)", re.IGNORECASE)
 
 
-def read_dump(path: Path, stream: IO[bytes], note: Callable[[str], None]) -> Iterator[Article]:
+def read_dump(path: Path, stream: IO[bytes], note: Callable[[Words], None]) -> Iterator[Article]:
     site = SITE
-    left_out: Counter[str] = Counter()
+    left_out: Counter[Words] = Counter()
     for element in _elements(path, stream):
         if etree.QName(element).localname == "siteinfo":
             main_page = element.findtext("{*}base", "")
@@ -31,22 +34,27 @@ def read_dump(path: Path, stream: IO[bytes], note: Callable[[str], None]) -> Ite
         title = element.findtext("{*}title", "").strip()
         wikitext = element.findtext("{*}revision[last()]/{*}text", "")
         if element.findtext("{*}ns", "0").strip() != "0":
-            left_out["pages of other namespaces"] += 1
+            left_out[Words("pages of other namespaces", "其他命名空間的頁面")] += 1
         elif element.find("{*}redirect") is not None or _REDIRECT.match(wikitext):
-            left_out["redirects"] += 1
+            left_out[Words("redirects", "重新導向頁")] += 1
         elif not title:
-            left_out["pages without a title"] += 1
+            left_out[Words("pages without a title", "沒有標題的頁面")] += 1
         else:
             try:
                 text = plain_text(wikitext)
             except (ParserError, RecursionError, ValueError):
                 # One freak page must not cost hours of work on the others.
-                note(f"left out {title}: its wikitext cannot be parsed")
+                note(
+                    Words(
+                        f"left out {title}: its wikitext cannot be parsed",
+                        f"已略過「{title}」：無法解析其原始碼",
+                    )
+                )
                 continue
             page_id = element.findtext("{*}id", "").strip() or title
             yield Article(page_id, title, article_url(title, site), text)
     for kind, count in left_out.items():
-        note(f"left out {kind}: {count:,}")
+        note(Words(f"left out {kind}: {count:,}", f"已略過{kind.chinese}：{count:,}"))
 
 
 def _elements(path: Path, stream: IO[bytes]) -> Iterator[Any]:
@@ -64,8 +72,12 @@ def _elements(path: Path, stream: IO[bytes]) -> Iterator[Any]:
         parser.close()
     except etree.XMLSyntaxError as error:
         raise InputError(
-            f"{path}, line {error.lineno}: the XML is damaged or cut short ({error.msg}). "
-            "Download or export it again."
+            Words(
+                f"The XML is damaged or cut short ({error.msg}).",
+                f"XML 已損壞或不完整（{error.msg}）。",
+            ),
+            at(path, line_place(error.lineno)),
+            Words("Download or export it again.", "請重新下載或匯出。"),
         ) from None
 
 

@@ -16,14 +16,23 @@ from typing import IO, Any, cast
 
 from pipeline.corpus.wikipedia.article import Article
 from pipeline.documents.json_records import json_records
+from pipeline.documents.lines import line_place
+from pipeline.documents.places import at
 from pipeline.errors import InputError
+from pipeline.words import NOTHING, Words
 
+FORMATS = Words(
+    "Give a MediaWiki XML dump, WikiExtractor's output or article JSON Lines.",
+    "請提供 MediaWiki 的 XML 傾印檔、WikiExtractor 的輸出，或條目的 JSON Lines。",
+)
+
+_EXTRACT_AGAIN = Words("Run WikiExtractor again.", "請重新執行 WikiExtractor。")
 _HEAD_BYTES = 4096
 _DOC = re.compile(r'<doc id="(.*?)"(?: revid=".*?")? url="(.*?)" title="(.*)">\s*')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_articles(path: Path, note: Callable[[str], None]) -> Iterator[Article]:
+def read_articles(path: Path, note: Callable[[Words], None]) -> Iterator[Article]:
     """The format is told from the content: WikiExtractor's files have no suffix."""
     try:
         with _open(path) as stream:
@@ -47,13 +56,16 @@ def read_articles(path: Path, note: Callable[[str], None]) -> Iterator[Article]:
             elif start.startswith("{"):
                 yield from _json_lines(path, lines)
             else:
-                raise InputError(
-                    f"{path} is {'not a Wikipedia file' if start else 'empty'}. Give a MediaWiki "
-                    "XML dump, WikiExtractor's output or article JSON Lines."
-                )
+                what = Words("This is not a Wikipedia file.", "這不是維基百科的檔案。")
+                empty = Words("The file is empty.", "檔案是空的。")
+                raise InputError(what if start else empty, at(path), FORMATS)
     except (EOFError, OSError, UnicodeError, zlib.error) as error:
         raise InputError(
-            f"{path} is damaged or cut short ({error}). Download or copy it again."
+            Words(
+                f"The file is damaged or cut short ({error}).", f"檔案已損壞或不完整（{error}）。"
+            ),
+            at(path),
+            Words("Download or copy it again.", "請重新下載或複製。"),
         ) from None
 
 
@@ -70,7 +82,11 @@ def _open(path: Path) -> IO[bytes]:
 def _numbered(path: Path, text: Iterable[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text, 1):
         if _SURROGATE.search(line):
-            raise InputError(f"{path}, line {number}: the bytes are not UTF-8; save it as UTF-8.")
+            raise InputError(
+                Words("The bytes are not UTF-8.", "這不是 UTF-8 編碼。"),
+                at(path, line_place(number)),
+                Words("Save it as UTF-8.", "請另存為 UTF-8。"),
+            )
         # Files that were joined end to end have a byte-order mark at each seam.
         yield number, line.removeprefix("\ufeff").rstrip("\0\x1a")
 
@@ -82,11 +98,15 @@ def _json_lines(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[Articl
         try:
             record = json.loads(line)
         except (ValueError, RecursionError):
-            raise InputError(f"{path}, line {number}: not valid JSON; mend or remove it.") from None
-        yield _article(path, f"line {number}", record)
+            raise InputError(
+                Words("This is not valid JSON.", "這不是有效的 JSON。"),
+                at(path, line_place(number)),
+                Words("Correct or remove the line.", "請修正或刪除這一行。"),
+            ) from None
+        yield _article(path, line_place(number), record)
 
 
-def _article(path: Path, place: str, record: Any) -> Article:
+def _article(path: Path, place: Words, record: Any) -> Article:
     fields = record if isinstance(record, dict) else {}
     names = [fields.get(name) for name in ("id", "title", "url")]
     if isinstance(fields.get("text"), str) and all(
@@ -95,9 +115,14 @@ def _article(path: Path, place: str, record: Any) -> Article:
         given_id, title, url = ("" if name is None else str(name).strip() for name in names)
         if given_id or title:
             return Article(given_id or title, title, url, fields["text"])
-    hint = "; give lessons with --textbooks" if "paragraphs" in fields else ""
+    hint = Words("Give lessons as textbooks.", "課文請以課本的方式提供。", ("textbooks",))
     raise InputError(
-        f'{path}, {place}: an article needs "text" and an "id" or "title", as strings{hint}.'
+        Words(
+            'An article needs "text" and an "id" or "title", as strings.',
+            '條目需要 "text"，以及 "id" 或 "title"，而且都是字串。',
+        ),
+        at(path, place),
+        hint if "paragraphs" in fields else NOTHING,
     )
 
 
@@ -108,8 +133,12 @@ def _extracted(path: Path, lines: Iterator[tuple[int, str]]) -> Iterator[Article
         opening = _DOC.fullmatch(line.lstrip())
         if opening is None:
             raise InputError(
-                f'{path}, line {number}: expected <doc id="…" url="…" title="…">; mend the line '
-                "or run WikiExtractor again."
+                Words(
+                    'Expected <doc id="…" url="…" title="…">.',
+                    '這裡應該是 <doc id="…" url="…" title="…">。',
+                ),
+                at(path, line_place(number)),
+                _EXTRACT_AGAIN,
             )
         body = []
         for _, inner in lines:
@@ -120,7 +149,9 @@ def _extracted(path: Path, lines: Iterator[tuple[int, str]]) -> Iterator[Article
             inner = ""
         if inner.strip() != "</doc>":
             raise InputError(
-                f"{path}, line {number}: this <doc> is never closed; run WikiExtractor again."
+                Words("This <doc> is never closed.", "這個 <doc> 沒有結尾。"),
+                at(path, line_place(number)),
+                _EXTRACT_AGAIN,
             )
         page_id, url, title = map(html.unescape, opening.groups())
         yield Article(page_id, title, url, html.unescape("".join(body)))

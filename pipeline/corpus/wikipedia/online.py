@@ -18,6 +18,7 @@ from pipeline.corpus.wikipedia.article import Article, article_url
 from pipeline.corpus.wikipedia.wikitext import is_back_matter
 from pipeline.errors import InputError, TextbookQAError
 from pipeline.files import write_text
+from pipeline.words import Words, verbatim
 
 VARIANTS = ("zh-tw", "zh-cn")
 
@@ -29,9 +30,9 @@ _PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error", "c
 
 
 class _Refusal(Exception):
-    def __init__(self, reason: str, *, passing: bool, retry_after: str = "") -> None:
+    def __init__(self, reason: Words, *, passing: bool, retry_after: str = "") -> None:
         super().__init__(reason)
-        self.passing = passing
+        self.reason, self.passing = reason, passing
         self.wait = int(retry_after) if retry_after.isdecimal() else 0
 
 
@@ -46,7 +47,13 @@ class WikipediaClient:
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         if not (contact.isascii() and contact.isprintable()):
-            raise InputError(f"--contact {contact!r} must be an e-mail or web address in ASCII.")
+            raise InputError(
+                Words(
+                    f"The contact {contact!r} must be an e-mail or web address in ASCII.",
+                    f"聯絡方式「{contact}」必須是只含 ASCII 字元的電子郵件或網址。",
+                    ("contact",),
+                )
+            )
         self._variant, self._cache, self._sleep = variant, cache, sleep
         self._pause = 0.0
         about = "; ".join(filter(None, ["evidence for school exams", contact.strip()]))
@@ -103,16 +110,30 @@ class WikipediaClient:
             except _Refusal as error:
                 refusal = error
             except wikipediaapi.WikipediaException as error:
-                refusal = _Refusal(f"no connection: {error.__cause__ or error}", passing=True)
+                cause = error.__cause__ or error
+                refusal = _Refusal(
+                    Words(f"no connection: {cause}", f"無法連線：{cause}"), passing=True
+                )
             except (KeyError, TypeError):
-                refusal = _Refusal("a reply of an unknown form", passing=False)
+                refusal = _Refusal(
+                    Words("a reply of an unknown form", "回應的格式不明"), passing=False
+                )
             if not refusal.passing or refusal.wait > _LONGEST_WAIT_SECONDS:
                 break
             self._pause = max(refusal.wait, 2**attempt)
-        when = f"in {refusal.wait} seconds" if refusal.wait else "later"
+        wait, why = refusal.wait, refusal.reason
+        when = Words(f"in {wait} seconds", f"{wait} 秒後") if wait else Words("later", "稍後")
         raise TextbookQAError(
-            f"Wikipedia did not answer for {subject} ({refusal}). Run the same command {when}: "
-            "it goes on from here. If a proxy is needed, set HTTPS_PROXY."
+            Words(
+                f"Wikipedia did not answer for {subject} ({why}).",
+                f"維基百科沒有回應「{subject}」的查詢（{why.chinese}）。",
+            ),
+            remedy=Words(
+                f"Run the same command {when}: it goes on from here. If a proxy is needed, set "
+                "HTTPS_PROXY.",
+                f"請{when.chinese}再執行一次，會從這裡接續。"
+                "如果需要代理伺服器，請設定 HTTPS_PROXY。",
+            ),
         )
 
 
@@ -121,17 +142,19 @@ def _check_reply(response: httpx.Response) -> None:
     status, retry_after = response.status_code, response.headers.get("Retry-After", "")
     if status != httpx.codes.OK:
         passing = status == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error
-        raise _Refusal(f"HTTP {status}", passing=passing, retry_after=retry_after)
+        raise _Refusal(verbatim(f"HTTP {status}"), passing=passing, retry_after=retry_after)
     try:
         reply = json.loads(response.read())
     except ValueError:
-        raise _Refusal("a reply that is not JSON", passing=True) from None
+        raise _Refusal(Words("a reply that is not JSON", "回應不是 JSON"), passing=True) from None
     if "error" in reply:
         code = str(reply["error"]["code"])
         passing = code.startswith(_PASSING_ERRORS)
-        raise _Refusal(f"API error {code}", passing=passing, retry_after=retry_after)
+        raise _Refusal(
+            Words(f"API error {code}", f"API 錯誤 {code}"), passing=passing, retry_after=retry_after
+        )
     if not any(name in reply["query"] for name in ("search", "pages")):
-        raise _Refusal("a reply without results", passing=False)
+        raise _Refusal(Words("a reply without results", "回應中沒有結果"), passing=False)
 
 
 def _section_texts(sections: Iterable[wikipediaapi.WikipediaPageSection]) -> Iterator[str]:

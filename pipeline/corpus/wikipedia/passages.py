@@ -12,6 +12,7 @@ from pipeline.corpus.wikipedia.variants import resolve_variants
 from pipeline.errors import InputError
 from pipeline.records import Passage, Source
 from pipeline.text.folding import sentences
+from pipeline.words import Words, verbatim
 
 LONGEST_PASSAGE = 400
 
@@ -29,7 +30,7 @@ def is_wikipedia_file(path: Path) -> bool:
     return _FILE_NAME.fullmatch(path.name) is not None
 
 
-def read_wikipedia(path: Path, note: Callable[[str], None]) -> Iterator[list[Passage]]:
+def read_wikipedia(path: Path, note: Callable[[Words], None]) -> Iterator[list[Passage]]:
     """The passages of each article in turn. `note` is told what was left out."""
     read = empty = 0
     for article in read_articles(path, note):
@@ -39,9 +40,15 @@ def read_wikipedia(path: Path, note: Callable[[str], None]) -> Iterator[list[Pas
         else:
             empty += 1
     if not read:
-        raise InputError(f"{path} holds no article with any text; remove it from the sources.")
+        raise InputError(
+            Words("It has no article with any text.", "裡面沒有任何有內文的條目。"),
+            verbatim(path),
+            Words("Remove it from the sources.", "請把它從來源中移除。"),
+        )
     if empty:
-        note(f"left out articles without text: {empty:,}")
+        note(
+            Words(f"left out articles without text: {empty:,}", f"已略過沒有內文的條目：{empty:,}")
+        )
 
 
 def article_passages(article: Article) -> list[Passage]:

@@ -12,11 +12,16 @@ from pipeline.documents.archives import open_archive
 from pipeline.documents.encodings import decode, read_text
 from pipeline.documents.json_records import json_records
 from pipeline.documents.limits import check_file
+from pipeline.documents.places import at
 from pipeline.errors import InputError
+from pipeline.words import Words
 
 # In this order, because a newer project keeps an imported "label" as mere metadata.
 _SPAN_FIELDS = ("entities", "annotations", "labels", "label")
-_REMEDY = "export a sequence-labelling project from Doccano as JSONL."
+_REMEDY = Words(
+    "Export a sequence-labelling project from Doccano as JSONL.",
+    "請從 Doccano 將序列標註專案匯出為 JSONL。",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +29,7 @@ class Marking:
     """What one annotator marked in one text."""
 
     file: str
-    place: str
+    place: Words
     annotator: str
     text: str
     spans: tuple[tuple[int, int], ...]
@@ -41,7 +46,9 @@ def read_markings(path: Path) -> list[Marking]:
         for marking in _markings(name, place, record)
     ]
     if not markings:
-        raise InputError(f"{path} holds no annotated text; {_REMEDY}")
+        raise InputError(
+            Words("It holds no annotated text.", "裡面沒有標註過的文字。"), at(path), _REMEDY
+        )
     return markings
 
 
@@ -60,13 +67,17 @@ def _files(path: Path) -> list[tuple[str, str]]:
     return [(name, decode(data, name)[0]) for name, data in members.items() if data.strip()]
 
 
-def _markings(file: str, place: str, record: Any) -> Iterator[Marking]:
-    where = f"{file}, {place}"
+def _markings(file: str, place: Words, record: Any) -> Iterator[Marking]:
+    where = at(file, place)
     fields = record if isinstance(record, dict) else {}
     text = fields.get("text", fields.get("data"))
     spans = next((fields[name] for name in _SPAN_FIELDS if fields.get(name) is not None), None)
     if not isinstance(text, str) or not isinstance(spans, list):
-        raise InputError(f"{where}: no text with a list of labels; {_REMEDY}")
+        raise InputError(
+            Words("There is no text with a list of labels.", "這裡沒有附標籤清單的文字。"),
+            where,
+            _REMEDY,
+        )
     by_user: dict[str, list[tuple[int, int]]] = {}
     for span in spans:
         user = span.get("user") if isinstance(span, dict) else None
@@ -96,9 +107,16 @@ def _metadata(fields: dict[str, Any]) -> dict[str, Any]:
     return about
 
 
-def _offsets(where: str, span: Any) -> tuple[int, int]:
+def _offsets(where: Words, span: Any) -> tuple[int, int]:
     match span:
         case {"start_offset": start, "end_offset": end} | [start, end, *_]:
             if all(str(offset).removeprefix("-").isdecimal() for offset in (start, end)):
                 return int(start), int(end)
-    raise InputError(f"{where}: the label {span!r:.60} has no start and end offsets; {_REMEDY}")
+    raise InputError(
+        Words(
+            f"The label {span!r:.60} has no start and end offsets.",
+            f"標籤 {span!r:.60} 沒有起點與終點。",
+        ),
+        where,
+        _REMEDY,
+    )

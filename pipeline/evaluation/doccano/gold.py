@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from pipeline.documents.places import at
 from pipeline.errors import InputError
 from pipeline.evaluation.doccano.files import Marking
 from pipeline.evaluation.doccano.offsets import Located, locate
 from pipeline.evaluation.doccano.text import join
+from pipeline.exams.exam import labelled
 from pipeline.records import Item
+from pipeline.words import Words, joined
 
 _Opinion = tuple[Marking, frozenset[int]]
 
@@ -22,20 +25,25 @@ class Annotated:
     """Every question, in order; those that no marking names are as they were."""
     with_evidence: int
     without_evidence: int
-    disagreements: tuple[str, ...]
-    problems: tuple[str, ...]
+    disagreements: tuple[Words, ...]
+    problems: tuple[Words, ...]
 
 
 def annotate(
     items: Sequence[Item], markings: Sequence[Marking], unit: str | None = None
 ) -> Annotated:
     """Every sentence that any annotator touched is evidence."""
-    problems: list[str] = []
+    problems: list[Words] = []
     opinions = _opinions(items, markings, unit, problems)
     # Doccano writes a file for each member of a project, even one who never annotated.
     active = {marking.file for marking in markings if marking.spans}
     if not active:
-        problems.append("nothing at all is marked; was the project exported before annotation?")
+        problems.append(
+            Words(
+                "nothing at all is marked; was the project exported before annotation?",
+                "完全沒有標註；專案是不是在標註之前就匯出了？",
+            )
+        )
     annotated, disagreements = {}, []
     for item in items:
         name = item.question.id
@@ -43,12 +51,18 @@ def annotate(
             continue
         given = [opinion for opinion in opinions[name] if opinion[0].file in active]
         if len({tuple(join(marking.text, chosen)) for marking, chosen in given}) > 1:
-            disagreements.append(f"question {name}: {'; '.join(map(_describe, given))}")
+            marked = joined(map(_describe, given), "; ", "；")
+            disagreements.append(labelled(Words(f"question {name}", f"第 {name} 題"), marked))
         evidence = _union(given)
         if item.evidence and "".join(item.evidence) == "".join(evidence):
             evidence = item.evidence  # unchanged, so it keeps its own division into passages
         if item.evidence and not evidence:
-            problems.append(f"question {name} had gold evidence, and now nothing is marked")
+            problems.append(
+                Words(
+                    f"question {name} had gold evidence, and now nothing is marked",
+                    f"第 {name} 題原本有標註依據，現在卻沒有任何標註",
+                )
+            )
         lesson = item.lesson or next((marking.lesson for marking, chosen in given if chosen), "")
         annotated[name] = replace(item, evidence=evidence, lesson=lesson)
     with_evidence = sum(bool(item.evidence) for item in annotated.values())
@@ -62,7 +76,7 @@ def annotate(
 
 
 def _opinions(
-    items: Sequence[Item], markings: Sequence[Marking], unit: str | None, problems: list[str]
+    items: Sequence[Item], markings: Sequence[Marking], unit: str | None, problems: list[Words]
 ) -> dict[str, list[_Opinion]]:
     stems = {item.question.id: item.question.stem for item in items}
     uses = Counter(stems.values())
@@ -70,19 +84,40 @@ def _opinions(
     opinions: defaultdict[str, list[_Opinion]] = defaultdict(list)
     matched = False
     for marking, located in _located(markings, unit, problems):
-        where = f"{marking.file}, {marking.place}"
+        where = at(marking.file, marking.place)
         name = marking.question_id if marking.question_id in stems else by_stem.get(marking.stem)
         if name is None:
             wanted = marking.question_id or marking.stem
-            reason = f"there is no question {wanted!r}" if wanted else 'it has no "question_id"'
-            problems.append(f"{where}: {reason}; skipped")
+            reason = (
+                Words(
+                    f"there is no question {wanted!r}; skipped", f"找不到「{wanted}」這一題，已略過"
+                )
+                if wanted
+                else Words('it has no "question_id"; skipped', '沒有 "question_id"，已略過')
+            )
+            problems.append(labelled(where, reason))
             continue
         matched = True
         if marking.stem and marking.stem != stems[name]:
-            problems.append(f"{where}: question {name} is now worded otherwise; check its evidence")
+            problems.append(
+                labelled(
+                    where,
+                    Words(
+                        f"question {name} is now worded otherwise; check its evidence",
+                        f"第 {name} 題的文字已經不同，請檢查它的依據",
+                    ),
+                )
+            )
         problems += (
-            f"{where}: the span {start}-{end} of question {name} is out of range or on no "
-            f"sentence (the text has {len(marking.text)} characters); skipped"
+            labelled(
+                where,
+                Words(
+                    f"the span {start}-{end} of question {name} is out of range or on no "
+                    f"sentence (the text has {len(marking.text)} characters); skipped",
+                    f"第 {name} 題的標註 {start}-{end} 超出範圍或不在任何句子上"
+                    f"（全文 {len(marking.text)} 字），已略過",
+                ),
+            )
             for start, end in located.lost
         )
         # Spans that were all lost do not say that no evidence exists.
@@ -90,21 +125,28 @@ def _opinions(
             opinions[name].append((marking, located.sentences))
     if not matched:
         raise InputError(
-            f'{markings[0].file}: no record has the "question_id" of one of the questions; '
-            "give the file that `textbook-qa doccano export` was given."
+            Words(
+                'No record has the "question_id" of one of the questions.',
+                '沒有任何一筆的 "question_id" 屬於這些題目。',
+            ),
+            at(markings[0].file),
+            Words("Give the questions that were exported.", "請提供當初匯出的那份題目。"),
         )
     return opinions
 
 
 def _located(
-    markings: Sequence[Marking], unit: str | None, problems: list[str]
+    markings: Sequence[Marking], unit: str | None, problems: list[Words]
 ) -> Iterator[tuple[Marking, Located]]:
     for file, group in groupby(markings, key=lambda marking: marking.file):
         of_file = list(group)
         located = locate(of_file, unit)
         problems += (
-            f"{file}: offsets counted as {guess}, a guess that decides {count} of its records"
-            + ("" if unit else "; --offsets sets the unit")
+            Words(
+                f"{file}: offsets counted as {guess}, a guess that decides {count} of its records",
+                f"{file}：位置是以 {guess} 計算，這項推測影響其中 {count} 筆",
+                () if unit else ("offsets",),
+            )
             for guess, count in Counter(found.guess for found in located if found.guess).items()
         )
         yield from zip(of_file, located, strict=True)
@@ -117,7 +159,10 @@ def _union(opinions: Sequence[_Opinion]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(p for text, chosen in by_text.items() for p in join(text, chosen)))
 
 
-def _describe(opinion: _Opinion) -> str:
+def _describe(opinion: _Opinion) -> Words:
     marking, chosen = opinion
     passages = "".join(f"「{passage}」" for passage in join(marking.text, chosen))
-    return f"{marking.annotator} marked {passages or 'nothing'}"
+    return Words(
+        f"{marking.annotator} marked {passages or 'nothing'}",
+        f"{marking.annotator} {f'標註了{passages}' if passages else '沒有標註'}",
+    )

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pipeline.errors import TextbookQAError
+from pipeline.words import verbatim
 
 T = TypeVar("T")
 
@@ -52,6 +53,12 @@ def submit_write(function: Callable[[], object]) -> Future[object]:
     return _writes.submit(_translating, function)
 
 
+def settle() -> None:
+    """Wait for the work that is under way, which Ctrl-C stops us waiting for and does not stop."""
+    for threads in (_calls, _writes):
+        threads.submit(lambda: None).result()
+
+
 @cache
 def java(name: str) -> Any:
     """A Java class; one that does not start with `java.` or `io.` is Lucene's."""
@@ -83,7 +90,7 @@ def _translating(function: Callable[..., T], *arguments: object) -> T:
         trace = error.stacktrace or [str(error)]
         causes = [trace[at + 1] for at, line in enumerate(trace[:-1]) if line == "Caused by:"]
         reason = (causes or trace)[-1 if causes else 0]
-    raise LuceneError(reason)
+    raise LuceneError(verbatim(reason))
 
 
 @cache

@@ -20,6 +20,7 @@ from pipeline.readers.manifest import (
     reading_manifest,
     write_manifest,
 )
+from pipeline.words import Words, verbatim
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -73,7 +74,11 @@ class Trained:
         for name in self.parts:
             file = self.path / name
             if not file.is_file() or _part_name(content := file.read_bytes()) != name:
-                raise InputError(f"{file} is missing or damaged; train the model again.")
+                raise InputError(
+                    Words("The file is missing or damaged.", "檔案不見了或已損壞。"),
+                    verbatim(file),
+                    Words("Train the model again.", "請重新訓練模型。", command="train"),
+                )
             weights |= load(content)
         return weights
 
@@ -81,8 +86,16 @@ class Trained:
 def open_trained(path: Path) -> Trained:
     if not is_model_folder(path):
         raise InputError(
-            f"{path} is not a trained GenMC: it has no {MANIFEST}. Make one with "
-            "`textbook-qa train QUESTIONS --reader genmc [--model BACKBONE] -o DIR`."
+            Words(
+                f"This is not a trained GenMC: it has no {MANIFEST}.",
+                f"這不是訓練好的 GenMC：裡面沒有 {MANIFEST}。",
+            ),
+            verbatim(path),
+            Words(
+                "Train one with genmc as the reader.",
+                "請以 genmc 為模型訓練一個。",
+                command="train",
+            ),
         )
     with reading_manifest(path, "genmc") as manifest:
         fields = manifest["architecture"]

@@ -20,6 +20,7 @@ from pipeline.readers.genmc.from_bert import BertBackbone
 from pipeline.readers.genmc.matching import DualAttention, Fusion
 from pipeline.readers.genmc.seq2seq import Seq2SeqBackbone
 from pipeline.records import LETTERS
+from pipeline.words import Words, verbatim
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,11 @@ class GenMC(nn.Module):
         saved = trained.weights()
         shapes = {name: value.shape for name, value in self.trained_weights().items()}
         if shapes != {name: value.shape for name, value in saved.items()}:
-            raise InputError(f"The weights in {trained.path} do not fit {self.design.base}.")
+            base = self.design.base
+            raise InputError(
+                Words(f"The weights do not fit {base}.", f"權重與 {base} 不相符。"),
+                verbatim(trained.path),
+            )
         self.load_state_dict(saved, strict=False)
 
     def merge_adapters(self) -> None:
@@ -162,11 +167,25 @@ def _backbone(design: Design) -> Backbone:
         if config.model_type == "bert":
             return BertBackbone(design)
     except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
         raise InputError(
-            f"Cannot load the backbone {design.base} ({str(error).splitlines()[0]}). Check its "
-            "name or folder, and the connection to huggingface.co."
+            Words(
+                f"Cannot load the backbone {design.base} ({cause}).",
+                f"無法載入基礎模型 {design.base}（{cause}）。",
+            ),
+            remedy=Words(
+                "Check its name or folder, and the connection to huggingface.co.",
+                "請檢查名稱或資料夾，以及與 huggingface.co 的連線。",
+            ),
         ) from error
     raise InputError(
-        f"{design.base} is neither an encoder-decoder nor a BERT; name one such as "
-        "google-t5/t5-small, or leave --model out."
+        Words(
+            f"{design.base} is neither an encoder-decoder nor a BERT.",
+            f"{design.base} 不是編碼器—解碼器模型，也不是 BERT。",
+        ),
+        remedy=Words(
+            "Name one such as google-t5/t5-small, or name none.",
+            "請指定如 google-t5/t5-small 的模型，或不要指定。",
+            ("model",),
+        ),
     )

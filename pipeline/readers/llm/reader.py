@@ -13,6 +13,7 @@ import httpx
 from pipeline.errors import InputError
 from pipeline.readers.base import Prompt, Reply, Unread
 from pipeline.readers.llm.dialogue import messages, reply_format, understand
+from pipeline.words import Words
 
 # Not OPENAI_API_KEY: that one should not be sent to whichever endpoint is named.
 KEY_VARIABLE = "TEXTBOOK_QA_API_KEY"
@@ -27,7 +28,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 class _Retry(Exception):
     """The reason is ours: a server's own words could repeat the key."""
 
-    def __init__(self, reason: str, pause: float | None = None, *, replied: bool = False) -> None:
+    def __init__(self, reason: Words, pause: float | None = None, *, replied: bool = False) -> None:
         self.reason, self.pause, self.replied = reason, pause, replied
 
 
@@ -41,7 +42,12 @@ class LanguageModelReader:
         self.fingerprint = f"llm-{self._url.host}:{self._url.port}{self._url.path}-{model}"
         key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (key.isascii() and key.isprintable()):
-            raise InputError(f"{KEY_VARIABLE} holds characters that no API key has.")
+            raise InputError(
+                Words(
+                    f"{KEY_VARIABLE} holds characters that no API key has.",
+                    f"{KEY_VARIABLE} 含有 API 金鑰不會有的字元。",
+                )
+            )
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         self._takes_schema = True
         self._failures_in_a_row = 0
@@ -57,7 +63,12 @@ class LanguageModelReader:
 
     def _consult(self, web: httpx.Client, prompt: Prompt) -> Reply | Unread:
         if self._failures_in_a_row >= _FAILURES_BEFORE_GIVING_UP:
-            return Unread("Not sent: the language model had failed on several questions in a row.")
+            return Unread(
+                Words(
+                    "Not sent: the language model had failed on several questions in a row.",
+                    "未送出：語言模型已連續好幾題失敗。",
+                )
+            )
         for attempt in range(_ATTEMPTS):
             try:
                 verdict = self._ask(web, prompt, attempt)
@@ -69,7 +80,12 @@ class LanguageModelReader:
                 self._failures_in_a_row = 0
                 return verdict
         self._failures_in_a_row = 0 if last.replied else self._failures_in_a_row + 1
-        return Unread(f"The language model failed {_ATTEMPTS} times; the last time, {last.reason}.")
+        return Unread(
+            Words(
+                f"The language model failed {_ATTEMPTS} times; the last time, {last.reason}.",
+                f"語言模型失敗了 {_ATTEMPTS} 次，最後一次{last.reason.chinese}。",
+            )
+        )
 
     def _ask(self, web: httpx.Client, prompt: Prompt, attempt: int) -> Reply:
         # At temperature 0 an unusable reply would only come again.
@@ -88,37 +104,59 @@ class LanguageModelReader:
         try:
             reply = response.json()["choices"][0]["message"]["content"]
         except (ValueError, LookupError, TypeError):
-            raise _Retry("its reply was not a chat completion") from None
+            raise _Retry(Words("its reply was not a chat completion", "回應的格式不對")) from None
         verdict = understand(prompt.plan, reply) if isinstance(reply, str) else None
         if verdict is None:
-            raise _Retry("its reply named no answer", replied=True)
+            raise _Retry(Words("its reply named no answer", "回應中沒有答案"), replied=True)
         return verdict
 
     def _post(self, web: httpx.Client, request: dict[str, Any]) -> httpx.Response:
         try:
             return web.post(self._url, json=request)
         except httpx.TimeoutException:
-            raise _Retry(f"it did not reply in {self._timeout:g} s") from None
+            seconds = f"{self._timeout:g}"
+            raise _Retry(
+                Words(f"it did not reply in {seconds} s", f"沒有在 {seconds} 秒內回應")
+            ) from None
         except httpx.HTTPError:
-            raise _Retry(f"{self._url.host} could not be reached") from None
+            host = self._url.host
+            raise _Retry(Words(f"{host} could not be reached", f"連不上 {host}")) from None
 
     def _check(self, response: httpx.Response) -> None:
-        status = response.status_code
+        status, host, path = response.status_code, self._url.host, self._url.path
         if status in (401, 403):
-            raise InputError(f"{self._url.host} refused us ({status}); set {KEY_VARIABLE}.")
+            raise InputError(
+                Words(f"{host} refused us ({status}).", f"{host} 拒絕了要求（{status}）。"),
+                remedy=Words(f"Set {KEY_VARIABLE}.", f"請設定 {KEY_VARIABLE}。"),
+            )
         if status == 404 or response.is_redirect:
             raise InputError(
-                f"{self._url.host} does not serve {self._model} at {self._url.path} ({status}); "
-                "check --llm-url, which usually ends in /v1, and --llm-model."
+                Words(
+                    f"{host} does not serve {self._model} at {path} ({status}).",
+                    f"{host} 的 {path} 沒有提供 {self._model}（{status}）。",
+                ),
+                remedy=Words(
+                    "Check the address, which usually ends in /v1, and the model's name.",
+                    "請檢查網址（通常以 /v1 結尾）與模型的名稱。",
+                    ("llm_url", "llm_model"),
+                ),
             )
         if not response.is_success:
             asked = response.headers.get("Retry-After", "")
             pause = min(float(asked), _LONGEST_PAUSE) if asked.isdecimal() else None
-            raise _Retry(f"it answered with status {status}", pause)
+            raise _Retry(
+                Words(f"it answered with status {status}", f"回應的狀態碼是 {status}"), pause
+            )
 
 
 def _completions_url(given: str) -> httpx.URL:
-    remedy = InputError("--llm-url must be a web address, such as http://localhost:11434/v1.")
+    remedy = InputError(
+        Words(
+            "The language model needs a web address, such as http://localhost:11434/v1.",
+            "語言模型的位址必須是網址，例如 http://localhost:11434/v1。",
+            ("llm_url",),
+        )
+    )
     try:
         url = httpx.URL(given)
     except httpx.InvalidURL:

@@ -10,8 +10,8 @@ from pipeline.files import json_lines, write_text
 from pipeline.records import Answer, Item, Passage
 from pipeline.reports.answers.lessons import lessons_around
 from pipeline.reports.answers.record import answer_to_json
-from pipeline.reports.answers.table import Language, write_csv, write_xlsx
-from pipeline.words import Words, verbatim
+from pipeline.reports.answers.table import write_csv, write_xlsx
+from pipeline.words import Language, Words, verbatim
 
 _SUFFIXES = (".jsonl", ".csv", ".xlsx", ".html")
 
@@ -36,7 +36,7 @@ def write_answers(
     answered: Sequence[tuple[Item, Answer]],
     lesson_of: Callable[[Passage], Sequence[Passage]] = lambda passage: (),
     *,
-    language: Language = "en",
+    language: Language = Language.ENGLISH,
 ) -> None:
     """`lesson_of` serves HTML, which holds both languages; `language` serves CSV and xlsx."""
     check_output(path)

@@ -7,13 +7,26 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pipeline.records import LETTERS, Answer, Citation, Flag, Item, Passage, Source
+from pipeline.records import (
+    LETTERS,
+    Answer,
+    Citation,
+    Flag,
+    Item,
+    Judgment,
+    Passage,
+    QuestionType,
+    Source,
+)
 from pipeline.reports.answers import words as answer_words
+from pipeline.reports.answers.claims import deciding_sentence, judged
 from pipeline.reports.answers.lessons import Lessons
 from pipeline.selection.decision import UNSURE_BELOW
 from pipeline.templating import templates_with
 
-_TEMPLATES = templates_with(words=answer_words, unsure_below=UNSURE_BELOW)
+_TEMPLATES = templates_with(
+    words=answer_words, unsure_below=UNSURE_BELOW, deciding_sentence=deciding_sentence
+)
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f]+", re.IGNORECASE)
 
 
@@ -24,6 +37,7 @@ class _Choice:
     score: float | None
     chosen: bool
     keyed: bool
+    judgment: Judgment | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +56,8 @@ class _Card:
     answer: Answer
     correct: bool | None
     choices: tuple[_Choice, ...]
+    judgment: Judgment | None
+    """Of a statement or a blank."""
     quotes: tuple[_Quote, ...]
     """The one with the supporting sentence is first."""
     filters: tuple[str, ...]
@@ -76,18 +92,28 @@ def _card(item: Item, answer: Answer, lessons: Lessons) -> _Card:
         answer,
         correct,
         tuple(_choices(item, answer)),
+        judged(item.question, answer).get(""),
         tuple(_quote(citation, lessons) for citation in evidence),
         tuple(name for name, applies in filters.items() if applies),
     )
 
 
 def _choices(item: Item, answer: Answer) -> Iterator[_Choice]:
-    options = item.question.options
+    if item.question.type is QuestionType.FILL_IN:
+        return
+    options, judgments = item.question.options, judged(item.question, answer)
     keyed = "".join(item.key.accepted) if item.key else ""
     labelled = zip(LETTERS, options, strict=False) if options else (("T", ""), ("F", ""))
     for place, (letter, text) in enumerate(labelled):
         score = answer.scores[place] if place < len(answer.scores) else None
-        yield _Choice(letter, text, score, letter in (answer.answer or ""), letter in keyed)
+        yield _Choice(
+            letter,
+            text,
+            score,
+            letter in (answer.answer or ""),
+            letter in keyed,
+            judgments.get(letter),
+        )
 
 
 def _quote(citation: Citation, lessons: Lessons) -> _Quote:

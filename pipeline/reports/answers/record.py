@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from pipeline.records import Answer, Citation, Item
+from pipeline.records import Answer, Citation, Item, Judgment
+from pipeline.reports.answers.claims import deciding_sentence
 
 
 def answer_to_json(item: Item, answer: Answer) -> dict[str, Any]:
@@ -21,11 +22,22 @@ def answer_to_json(item: Item, answer: Answer) -> dict[str, Any]:
         "question": question.stem,
         "options": list(question.options),
         "negated": answer.negated,
+        "basis": answer.basis.value,
+        "judgments": [_judgment_to_json(judgment) for judgment in answer.judgments],
     }
     optional = {"reason": answer.reason, "clue": answer.clue}
     record |= {name: value for name, value in optional.items() if value}
     if item.key and item.key.accepted:
         record |= {"key": "/".join(item.key.accepted), "correct": item.grade(answer.answer)}
+    return record | {name: value for name, value in item.own_fields if name not in record}
+
+
+def _judgment_to_json(judgment: Judgment) -> dict[str, str]:
+    record = {"verdict": judgment.verdict.value}
+    if sentence := deciding_sentence(judgment):
+        record["support"] = sentence
+        if judgment.passage:
+            record["document"] = judgment.passage.document
     return record
 
 

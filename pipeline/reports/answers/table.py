@@ -4,40 +4,44 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple, TypeVar
 
-from pipeline.files import replacing
-from pipeline.records import LETTERS, Answer, Item, Passage, Question
-from pipeline.reports.answers.words import FLAGS, RULES, SOURCES, TRUTH
+from pipeline.files import GENERATOR, replacing
+from pipeline.records import LETTERS, Answer, Item, Judgment, Passage, Question, QuestionType
+from pipeline.reports.answers.claims import deciding_sentence, judged
+from pipeline.reports.answers.words import BASES, FLAGS, RULES, SOURCES, TRUTH, VERDICTS
+from pipeline.words import Language, Words
 
-Language = Literal["en", "zh"]
 Cell = str | float | bool | None
+Code = TypeVar("Code", bound=StrEnum)
 
 
 class _Column(NamedTuple):
-    en: str
-    zh: str
+    name: Words
     width: int
 
 
 _COLUMNS = (
-    _Column("id", "題號", 8),
-    _Column("question", "題目", 42),
-    _Column("options", "選項", 28),
-    _Column("answer", "作答", 10),
-    _Column("answer_text", "作答內容", 20),
-    _Column("confidence", "信心", 13),
-    _Column("rule", "判斷方式", 18),
-    _Column("flags", "提醒", 20),
-    _Column("key", "解答", 8),
-    _Column("correct", "與解答相符", 14),
-    _Column("support", "關鍵句", 42),
-    _Column("source", "出處", 28),
-    _Column("evidence", "依據", 90),
-    _Column("passage", "題組文章", 42),
-    _Column("note", "備註", 28),
+    _Column(Words("id", "題號"), 8),
+    _Column(Words("question", "題目"), 42),
+    _Column(Words("options", "選項"), 28),
+    _Column(Words("answer", "作答"), 10),
+    _Column(Words("answer_text", "作答內容"), 20),
+    _Column(Words("confidence", "信心"), 13),
+    _Column(Words("rule", "判斷方式"), 18),
+    _Column(Words("flags", "提醒"), 20),
+    _Column(Words("key", "解答"), 8),
+    _Column(Words("correct", "與解答相符"), 14),
+    _Column(Words("support", "關鍵句"), 42),
+    _Column(Words("source", "出處"), 28),
+    _Column(Words("evidence", "依據"), 90),
+    _Column(Words("passage", "題組文章"), 42),
+    _Column(Words("note", "備註"), 28),
+    _Column(Words("basis", "作答根據"), 20),
+    _Column(Words("judgments", "各選項的判斷"), 60),
 )
 _CELL_UNITS = 32_767  # Excel's limit, which it counts in UTF-16
 _CUT_MARK = "…[cut]"
@@ -60,7 +64,8 @@ def write_xlsx(path: Path, answered: Sequence[tuple[Item, Answer]], language: La
 
     rows = list(_rows(answered, language))  # first, as a begun workbook must be finished
     book = Workbook(write_only=True)
-    sheet = book.create_sheet("作答結果" if language == "zh" else "Answers")
+    book.properties.creator = GENERATOR
+    sheet = book.create_sheet(Words("Answers", "作答結果").in_language(language))
     for place, column in enumerate(_COLUMNS, 1):
         sheet.column_dimensions[get_column_letter(place)].width = column.width
     sheet.freeze_panes = "B2"
@@ -83,15 +88,14 @@ def write_xlsx(path: Path, answered: Sequence[tuple[Item, Answer]], language: La
 
 
 def _rows(answered: Sequence[tuple[Item, Answer]], language: Language) -> Iterator[list[Cell]]:
-    yield [getattr(column, language) for column in _COLUMNS]
+    yield [column.name.in_language(language) for column in _COLUMNS]
     for item, answer in answered:
         row = _row(item, answer, language)
         yield [_fit(cell) if isinstance(cell, str) else cell for cell in row]
 
 
 def _row(item: Item, answer: Answer, language: Language) -> list[Cell]:
-    """English keeps the JSON format's codes, so that a program can read the table too."""
-    question, chinese = item.question, language == "zh"
+    question, chinese = item.question, language is Language.CHINESE
     supporting = next((citation for citation in answer.evidence if citation.support), None)
     correct = item.grade(answer.answer)
     return [
@@ -101,30 +105,46 @@ def _row(item: Item, answer: Answer, language: Language) -> list[Cell]:
         answer.answer or "",
         _answer_text(question, answer.answer or "", language),
         None if answer.answer is None else round(float(answer.confidence), 4),
-        RULES[answer.rule].zh if chinese else answer.rule.value,
-        ", ".join(FLAGS[flag].zh if chinese else flag.value for flag in answer.flags),
+        _code(answer.rule, RULES, language),
+        ", ".join(_code(flag, FLAGS, language) for flag in answer.flags),
         "/".join(item.key.accepted) if item.key else "",
         ("是" if correct else "否") if chinese and correct is not None else correct,
         supporting.support if supporting else "",
         _origin(supporting.passage, language) if supporting else "",
         "\n".join(f"[{_origin(c.passage, language)}] {c.text.strip()}" for c in answer.evidence),
         question.passage,
-        answer.reason or answer.clue,
+        answer.reason.in_language(language) or answer.clue,
+        "" if answer.answer is None else _code(answer.basis, BASES, language),
+        "\n".join(_verdict(*pair, language) for pair in judged(question, answer).items()),
     ]
 
 
+def _code(code: Code, wording: Mapping[Code, Words], language: Language) -> str:
+    """English keeps the JSON format's codes, so that a program can read the table too."""
+    return wording[code].chinese if language is Language.CHINESE else code.value
+
+
+def _verdict(letter: str, judgment: Judgment, language: Language) -> str:
+    verdict = f"[{_code(judgment.verdict, VERDICTS, language)}]"
+    return " ".join(filter(None, [letter and f"({letter})", verdict, deciding_sentence(judgment)]))
+
+
 def _answer_text(question: Question, answer: str, language: Language) -> str:
+    if question.type is QuestionType.FILL_IN or not answer:
+        return answer
     if not question.options:
-        return getattr(TRUTH[answer], language) if answer else ""
+        return TRUTH[answer].in_language(language)
     return "\n".join(question.options[LETTERS.index(letter)] for letter in answer)
 
 
 def _origin(passage: Passage, language: Language) -> str:
     parts = (
-        getattr(SOURCES[passage.source], language),
+        SOURCES[passage.source].in_language(language),
         passage.title or passage.document,
         passage.url or passage.file,
-        f"p. {passage.page}" if passage.page else "",
+        Words(f"p. {passage.page}", f"第 {passage.page} 頁").in_language(language)
+        if passage.page
+        else "",
     )
     return ", ".join(filter(None, parts))
 

@@ -5,21 +5,30 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from pipeline.records import LETTERS, Answer, Citation, Item, Question
+from pipeline.records import LETTERS, Answer, Basis, Citation, Item, Judgment, Question
+from pipeline.reports.answers.claims import deciding_sentence, judged
+from pipeline.reports.answers.words import BASES, VERDICTS
 
 
 def describe(question: Question, answer: Answer) -> str:
     """The question, its answer, and its evidence with the supporting sentence in 【】."""
     lines = [question.passage] if question.passage else []
     lines.append(question.stem)
+    judgments = judged(question, answer)
     for letter, option in zip(LETTERS, question.options, strict=False):
-        lines.append(f"  {'→' if letter in (answer.answer or '') else ' '} {letter}. {option}")
+        mark = "→" if letter in (answer.answer or "") else " "
+        verdict = f"  {_verdict(judgments[letter])}" if letter in judgments else ""
+        lines.append(f"  {mark} {letter}. {option}{verdict}")
+    if "" in judgments:
+        lines.append(f"  {_verdict(judgments[''])}")
     if answer.answer is None:
         lines.append(f"  No answer. {answer.reason}")
     else:
         lines.append(
             f"  Answer: {answer.answer} (confidence {answer.confidence:.2f}, rule: {answer.rule})"
         )
+        if answer.basis is not Basis.TEXTBOOK:
+            lines.append(f"  {BASES[answer.basis]}.")
     if answer.clue:
         lines.append(f"  Clue: {answer.clue}")
     if answer.flags:
@@ -34,9 +43,18 @@ def summarise(answered: Sequence[tuple[Item, Answer]]) -> str:
     if keyed := len(grades) - grades.count(None):
         right = grades.count(True)
         lines.append(f"Score: {right} of the {keyed} with a key ({right / keyed:.1%}).")
+    if unfounded := sum(
+        answer.answer is not None and answer.basis is Basis.GENERAL_KNOWLEDGE
+        for _, answer in answered
+    ):
+        lines.append(f"{BASES[Basis.GENERAL_KNOWLEDGE]}: {unfounded}.")
     if flags := Counter(flag for _, answer in answered for flag in answer.flags):
         lines.append(f"Flags: {', '.join(f'{n} {flag}' for flag, n in flags.most_common())}.")
     return "\n".join(lines)
+
+
+def _verdict(judgment: Judgment) -> str:
+    return f"[{VERDICTS[judgment.verdict].lower()}] {deciding_sentence(judgment)}".rstrip()
 
 
 def _cite(citation: Citation) -> str:
