@@ -227,3 +227,51 @@ def test_a_setting_needs_its_source(evaluate, capsys):
     build_index(Path("books"), [write_lessons(Path("lessons.jsonl"))])
     assert evaluate("--index", "books", "--also", "wikipedia-only") == 2
     assert "needs wikipedia passages" in capsys.readouterr().err
+
+
+def test_accuracy_is_grouped_by_any_field(evaluate, capsys):
+    questions = [
+        {**LONGEST, "id": "1", "grade": 5, "tags": ["河川", "地理"]},
+        {**LONGEST, "id": "2", "grade": 5, "tags": ["河川"], "answer": "A"},
+        {**LONGEST, "id": "3"},
+    ]
+    assert evaluate("--group-by", "grade", "--group-by", "tags", questions=questions) == 0
+    groups = json.loads(Path("out/metrics.json").read_bytes())["groups"]
+    counted = {
+        name: [(g["value"], g["correct"], g["n"]) for g in of] for name, of in groups.items()
+    }
+    assert counted == {
+        "grade": [("5", 1, 2), (None, 1, 1)],
+        "tags": [("地理", 1, 1), ("河川", 1, 2), (None, 1, 1)],
+    }
+    assert "Accuracy by tags" in Path("out/report.html").read_text("utf-8")
+    assert evaluate("--group-by", "year", questions=questions) == 2
+    assert "No question has the field 'year'" in capsys.readouterr().err
+
+
+def test_a_trec_run_is_the_retrieval_in_its_own_order(evaluate, capsys):
+    lines = ["a%201 Q0 textbook:rivers:0 2 -7.5 x", "a%201 Q0 textbook:mountains:1 1 -2 x"]
+    Path("mine.trec").write_text("\r\n".join(lines), "utf-8-sig")
+    assert evaluate("--trec-run", "mine.trec", questions=[QUESTIONS[0], QUESTIONS[4]]) == 0
+    assert "lacks 1 of the questions" in capsys.readouterr().err
+    assert Path("out/run.trec").read_text().split()[2::6] == [
+        *("textbook:mountains:1", "textbook:rivers:0")
+    ]
+    assert json.loads(Path("out/metrics.json").read_bytes())["retrieval"]["MRR"]["value"] == 0.5
+    assert read_jsonl(Path("out/log.jsonl"))[1]["readings"]["retrieved"]["evidence"] == []
+    assert evaluate("--trec-run", "out/run.trec") == 2
+    assert "would be overwritten" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("all 0 textbook:rivers:0 1", "line 1: This is not a line of a TREC run"),
+        ("all Q0 textbook:lakes:0 1 1 x", "line 1: The index has no passage textbook:lakes:0"),
+        ("other Q0 textbook:rivers:0 1 1 x", "none of these questions"),
+    ],
+)
+def test_a_bad_trec_run_is_explained(evaluate, capsys, line, message):
+    Path("mine.trec").write_text(line)
+    assert evaluate("--trec-run", "mine.trec") == 2
+    assert message in capsys.readouterr().err

@@ -60,3 +60,16 @@ def test_mistakes_are_refused_before_any_request(site):
     for arguments in ([], ["玉山", "-o", "a.csv"], ["玉山", "-o", "lessons.jsonl"]):
         assert main(["fetch", *arguments]) == 2
     assert (site.requests, Path("lessons.jsonl").read_bytes()) == ([], before)
+
+
+def test_two_runs_on_one_output_keep_each_others_articles(monkeypatch):
+    look_up = fetch.look_up
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(fetch, "look_up", look_up)
+        assert main(["fetch", "濁水溪"]) == 0
+        return look_up(*arguments)
+
+    monkeypatch.setattr(fetch, "look_up", overtaken)
+    assert main(["fetch", "玉山"]) == 0
+    assert titles() == ["浊水溪", "玉山"]

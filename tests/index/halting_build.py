@@ -21,11 +21,22 @@ def halting(function, *, after=False):
     return wrapper
 
 
+def slow(function):
+    def wrapper(*arguments):
+        print("halted", flush=True)
+        time.sleep(0.5)
+        function(*arguments)
+
+    return wrapper
+
+
 if __name__ == "__main__":
     point, *argv = sys.argv[1:]
     # A test run in the background inherits an ignored SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    if point == "adding":
+    if point == "opening":
+        LuceneWriter._open = slow(LuceneWriter._open)
+    elif point == "adding":
         LuceneWriter.commit = halting(LuceneWriter.commit)
     elif point == "committed":
         LuceneWriter.commit = halting(LuceneWriter.commit, after=True)

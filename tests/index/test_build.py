@@ -152,8 +152,8 @@ def test_bad_sources_leave_no_folder(tmp_path, folder, lessons):
     (tmp_path / "bad.jsonl").write_text("{not json\n")
     for textbooks, message in (
         ([], "Nothing to index"),
-        ([tmp_path / "typo"], "typo does not exist"),
-        ([tmp_path / "empty"], "empty holds no textbook files"),
+        ([tmp_path / "typo"], "typo: It does not exist"),
+        ([tmp_path / "empty"], "empty: It holds no textbook files"),
         ([lessons, tmp_path / "bad.jsonl"], "bad.jsonl, line 1"),
     ):
         with pytest.raises(InputError, match=message):
@@ -165,7 +165,7 @@ def test_a_bad_second_source_publishes_neither(tmp_path, folder, lessons):
     build_index(folder, [lessons])
     before = everything_in(folder), part_folders(folder)
     write_lessons(lessons / "lakes.jsonl", {"lakes": ["日月潭。"]})
-    with pytest.raises(InputError, match="give lessons with --textbooks"):
+    with pytest.raises(InputError, match="Give lessons as textbooks"):
         build_index(folder, [lessons], [lessons / "lakes.jsonl"])
     assert (everything_in(folder), part_folders(folder)) == before
 

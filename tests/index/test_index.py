@@ -131,8 +131,9 @@ def test_a_closed_index_is_not_called_damaged(copy):
 
 
 def test_a_missing_index_says_how_to_build_one(tmp_path):
-    with pytest.raises(InputError, match=r"no index in .*textbook-qa index --textbooks"):
+    with pytest.raises(InputError, match=r"no index in .*Build one") as caught:
         Index(tmp_path / "nothing")
+    assert caught.value.remedy.command == "index"
 
 
 def test_a_newer_format_is_named_and_never_overwritten(copy, built):
@@ -168,3 +169,17 @@ def test_a_damaged_part_is_not_dropped_by_a_build_of_the_other(copy, built):
     flip_a_byte(next(copy.glob("wikipedia-*/*.cfs")))
     with pytest.raises(InputError, match=r"damaged \(wikipedia-.*all its sources"):
         build_index(copy, [built.parent / "lessons.jsonl"])
+
+
+@pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: path.write_text("{")])
+def test_a_lost_manifest_costs_no_part(copy, built, tmp_path, harm):
+    manifest, bad = copy / "manifest.json", tmp_path / "bad.jsonl"
+    saved = manifest.read_bytes()
+    harm(manifest)
+    with pytest.raises(InputError, match="would drop its part wikipedia-"):
+        build_index(copy, [built.parent / "lessons.jsonl"])
+    bad.write_text("{not json\n")
+    with pytest.raises(InputError, match="not valid JSON"):
+        build_index(copy, [built.parent / "lessons.jsonl"], [bad])
+    manifest.write_bytes(saved)
+    assert everything_in(copy) == everything_in(built)

@@ -97,3 +97,16 @@ def test_a_failed_write_is_reported_and_keeps_the_index(update):
     assert len(part_folders(update.folder)) == 2
     assert everything_in(update.folder) == update.old
     update.finish(update.folder)
+
+
+def test_ctrl_c_while_lucene_opens_leaves_no_folder(update, tmp_path):
+    with update.start("opening", tmp_path / "first") as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    assert not (tmp_path / "first").exists()
+
+
+def test_a_folder_that_lost_its_marker_to_ctrl_c_is_taken_back(update, tmp_path):
+    (tmp_path / "first" / "textbook-0123456789ab").mkdir(parents=True)
+    update.finish(tmp_path / "first")

@@ -9,18 +9,24 @@ from openpyxl import load_workbook
 from pipeline.errors import InputError
 from pipeline.records import (
     Answer,
+    Basis,
     Citation,
     Flag,
     Item,
+    Judgment,
     Key,
     Passage,
     Question,
     QuestionType,
     Rule,
     Source,
+    Verdict,
 )
 from pipeline.reports.answers import words as answer_words
 from pipeline.reports.answers.files import check_output, write_answers
+from pipeline.reports.answers.record import answer_to_json
+from pipeline.reports.answers.terminal import describe
+from pipeline.words import Language, Words
 
 SUPPORT = "濁水溪是最長的河川。"
 PARAGRAPH = Passage(
@@ -34,10 +40,13 @@ ANSWER = Answer(
     0.875,
     Rule.HIGHEST,
     (Citation(PARAGRAPH, f"{SUPPORT}它向西入海。", 0.9, SUPPORT),),
+    basis=Basis.TEXTBOOK,
 )
 STATEMENT = Item(Question("8", "玉山在離島。", type=QuestionType.TRUE_FALSE), Key(("F",)))
 DOUBTED = Answer("8", "T", (0.6, 0.4), 0.6, Rule.TRUE_FALSE, flags=(Flag.NOT_COVERED,))
-ABSTAINED = Answer("7", None, (), 0.0, Rule.ABSTAINED, flags=(Flag.TOO_LONG,), reason="Too long.")
+ABSTAINED = Answer(
+    "7", None, (), 0.0, Rule.ABSTAINED, flags=(Flag.TOO_LONG,), reason=Words("Too long.", "太長。")
+)
 
 
 def with_stem(stem):
@@ -83,6 +92,8 @@ def test_a_workbook_has_a_teachers_columns(tmp_path):
         "evidence": f"[Textbook, 河川, 社會.pdf, p. 12] {SUPPORT}它向西入海。",
         "passage": None,
         "note": None,
+        "basis": "textbook",
+        "judgments": None,
     }
     assert (second["answer_text"], second["flags"]) == ("True", "not_covered")
     assert second["correct"] is False
@@ -90,7 +101,7 @@ def test_a_workbook_has_a_teachers_columns(tmp_path):
 
 
 def test_a_table_can_be_in_chinese(tmp_path):
-    (row,) = table(tmp_path / "a.csv", [(STATEMENT, DOUBTED)], language="zh")
+    (row,) = table(tmp_path / "a.csv", [(STATEMENT, DOUBTED)], language=Language.CHINESE)
     assert (row["作答內容"], row["提醒"], row["與解答相符"]) == ("對", "課本未涵蓋", "否")
 
 
@@ -180,3 +191,46 @@ def test_every_code_has_its_words():
     assert answer_words.FLAGS.keys() == set(Flag)
     assert answer_words.RULES.keys() == set(Rule)
     assert answer_words.SOURCES.keys() == set(Source)
+    assert answer_words.BASES.keys() == set(Basis)
+    assert answer_words.VERDICTS.keys() == set(Verdict)
+
+
+def test_each_options_verdict_is_shown_everywhere(tmp_path):
+    judgments = (
+        Judgment(Verdict.NOT_STATED),
+        Judgment(Verdict.SUPPORTED, 1, 0, SUPPORT, PARAGRAPH),
+    )
+    answer = replace(ANSWER, judgments=judgments)
+    assert answer_to_json(ITEM, answer)["judgments"] == [
+        {"verdict": "not_stated"},
+        {"verdict": "supported", "support": SUPPORT, "document": "L2"},
+    ]
+    assert f"→ B. 濁水溪  [supported] {SUPPORT}" in describe(ITEM.question, answer)
+    (row,) = table(tmp_path / "a.csv", [(ITEM, answer)], language=Language.CHINESE)
+    assert row["各選項的判斷"] == f"(A) [依據未提及]\n(B) [依據支持] {SUPPORT}"
+    first, second = page(tmp_path, [(ITEM, answer)]).select("li .judgment")
+    assert "依據未提及" in first.text and SUPPORT in second.text
+
+
+def test_only_an_answer_that_does_not_rest_on_the_book_says_so(tmp_path):
+    cards = page(tmp_path, [(ITEM, ANSWER), (STATEMENT, DOUBTED), (ITEM, ABSTAINED)])("article")
+    assert ["不是課本" in card.text for card in cards] == [False, True, False]
+    assert "not on the textbook" in describe(STATEMENT.question, DOUBTED)
+    assert "not on the textbook" not in describe(ITEM.question, ANSWER)
+
+
+def test_a_blanks_answer_is_text(tmp_path):
+    item = Item(Question("9", "最長的河是（　　）。", type=QuestionType.FILL_IN), Key(("濁水溪",)))
+    answer = replace(ANSWER, answer="濁水溪", scores=(), rule=Rule.FILL_IN)
+    (row,) = table(tmp_path / "a.xlsx", [(item, answer)])
+    assert (row["answer"], row["answer_text"], row["correct"]) == ("濁水溪", "濁水溪", True)
+    html = page(tmp_path, [(item, answer)])
+    assert html.strong.text.endswith("濁水溪") and not html("li")
+
+
+def test_figures_are_inside_the_page_and_own_fields_stay(tmp_path):
+    question = replace(ITEM.question, figures=(b"\x89PNG",))
+    item = replace(ITEM, question=question, own_fields=(("grade", 5), ("rule", "mine")))
+    assert page(tmp_path, [(item, ANSWER)]).img["src"] == "data:image/png;base64,iVBORw=="
+    record = answer_to_json(item, ANSWER)
+    assert (record["grade"], record["rule"]) == (5, "highest")

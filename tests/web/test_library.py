@@ -1,3 +1,5 @@
+import errno
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -106,3 +108,30 @@ def test_twenty_requests_during_a_rebuild_all_get_right_answers(client, monkeypa
         assert during == [first, *across] == right
         assert rebuild.result().status_code == 200
     assert answers(client, FORT_BUILDER)[0]["answer"] == "C"
+
+
+def test_a_full_disk_keeps_the_stored_book(tmp_path, monkeypatch):
+    def fill_the_disk(source, target):
+        target.write_bytes(source.read_bytes()[:4])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with serving(tmp_path) as client, monkeypatch.context() as patch:
+        upload(client, {"課本.txt": RIVERS})
+        before = contents(tmp_path)
+        patch.setattr(shutil, "copyfile", fill_the_disk)
+        response = upload(client, {"課本.txt": FORTS})
+        assert (response.status_code, contents(tmp_path)) == (500, before)
+        assert "No space left" in response.json()["error"]
+
+
+def test_an_unreadable_stored_book_stops_nothing(tmp_path):
+    with serving(tmp_path) as client:
+        (book,) = upload(client, {"城堡.txt": FORTS}).json()["textbooks"]
+        upload(client, {"河川.txt": RIVERS})
+    (tmp_path / "textbooks" / f"{book['id']}.txt").write_bytes(b"")
+    with serving(tmp_path) as client:
+        assert answers(client, LONGEST_RIVER)[0]["answer"] == "B"
+        listed = client.get("/api/textbooks").json()["textbooks"][0]
+        assert (listed["name"], listed["passages"]) == ("城堡.txt", 0)
+        assert "add it again" in listed["notes"][0]
+        assert upload(client, {"城堡.txt": FORTS}).json()["textbooks"][0] == book

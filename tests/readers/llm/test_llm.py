@@ -4,6 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from pipeline.api import TextbookQA
 from pipeline.cli import main
 from pipeline.errors import InputError
 from pipeline.readers.base import Reply, Unread
@@ -136,3 +137,15 @@ def test_a_failed_question_is_flagged_and_alone_is_sent_again(server, tmp_path, 
     server.script, server.requests = [GOOD], []
     status, answers = answer(server, tmp_path, demo_index, "--reader", "llm")
     assert (status, [a["answer"] for a in answers], len(server.requests)) == (0, ["B", "B"], 1)
+
+
+def test_a_blank_is_answered_in_words_and_never_by_prose():
+    plan = plan_of("最長的河是（　　）。", (), type=QuestionType.FILL_IN)
+    assert understand(plan, '{"answer": "濁水溪", "confidence": 0.5}') == Reply("濁水溪", 0.5)
+    assert understand(plan, "我不知道") is None
+
+
+def test_the_api_reaches_the_language_model(server):
+    with TextbookQA(evidence="none", reader="llm", llm_url=server.url, llm_model="small") as qa:
+        answer = qa.ask("最長的河是哪一條？", ["淡水河", "濁水溪"])
+    assert (answer.answer, answer.rule, len(server.requests)) == ("B", "language_model", 1)
