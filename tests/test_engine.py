@@ -50,7 +50,7 @@ def test_the_command_the_api_and_the_page_agree(demo_index, tmp_path):
         "answer exam.jsonl --wikipedia wiki/articles.jsonl -o wiki/articles.jsonl",
         "answer exam.jsonl --textbooks books -o wiki/../books/unit/lessons.jsonl",
         "answer exam.jsonl --textbooks books --evidence none -o books/report.html",
-        "answer exam.jsonl --textbooks books -o hard.jsonl",
+        "answer exam.jsonl --textbooks books/unit/lessons.jsonl -o hard.jsonl",
         "answer exam.jsonl --textbooks links -o books/unit/lessons.jsonl",
         "answer exam.jsonl --index index -o wiki/articles.jsonl",
         "evaluate exam.jsonl --textbooks books -o books",
@@ -61,9 +61,7 @@ def test_the_command_the_api_and_the_page_agree(demo_index, tmp_path):
     ],
 )
 def test_no_output_replaces_an_input(desk, capsys, command):
-    if "hard" in command:
-        os.link("books/unit/lessons.jsonl", "hard.jsonl")
-        command = command.replace("books", "books/unit/lessons.jsonl")
+    os.link("books/unit/lessons.jsonl", "hard.jsonl")
     Path("links").mkdir()
     Path("links/unit").symlink_to(desk / "books/unit")
     if "--index" in command:

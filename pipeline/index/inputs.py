@@ -22,6 +22,10 @@ from pipeline.words import Words, verbatim
 
 _log = logging.getLogger(__name__)
 _OURS = Words("an output of textbook-qa is never evidence", "textbook-qa 的輸出不能當成依據")
+_PICTURE = Words(
+    "a picture beside other lessons is read only if it is named",
+    "和其他課文放在一起的圖片要另外指定才會讀取",
+)
 _OTHER_KIND = Words("not a kind of file that is indexed", "不是能建立索引的檔案類型")
 
 
@@ -50,6 +54,8 @@ def list_files(source: Source, paths: Sequence[Path]) -> Listing:
         if path.is_dir():
             entries = list(_walk(path, frozenset()))
             found = [entry for entry in entries if _is_readable(source, entry)]
+            # Beside other lessons, pictures are illustrations; on their own, they are scans.
+            found = [entry for entry in found if not _is_picture(entry)] or found
             if not found:
                 what = Words(f"It holds no {source} files.", "裡面沒有可以讀取的檔案。")
                 raise InputError(what, verbatim(path), _expected(source))
@@ -67,7 +73,9 @@ def list_files(source: Source, paths: Sequence[Path]) -> Listing:
 
 def warn_of_skipped(paths: Iterable[Path]) -> None:
     for path in paths:
-        why = _OURS if path.is_file() and is_our_output(path) else _OTHER_KIND
+        why = _PICTURE if _is_picture(path) else _OTHER_KIND
+        if path.is_file() and is_our_output(path):
+            why = _OURS
         _log.warning(Words(f"{path}: skipped; {why}", f"{path}：已略過，{why.chinese}"))
 
 
@@ -137,6 +145,10 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
             yield from _walk(entry, above)
         else:
             yield entry
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in (".png", ".jpg", ".jpeg")
 
 
 def _is_readable(source: Source, path: Path) -> bool:

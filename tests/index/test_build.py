@@ -8,6 +8,7 @@ import pytest
 from pipeline.errors import InputError
 from pipeline.index import build
 from pipeline.index.build import build_index, cached_index
+from pipeline.index.inputs import list_files
 from pipeline.index.opened import Index
 from pipeline.records import Source
 from tests.builders import write_jsonl
@@ -145,6 +146,11 @@ def test_other_files_in_a_folder_are_named(lessons):
         *(".hidden.txt", "index", "loop", "map.png", "~$open.txt")
     ]
     assert len(report.files) == 2
+
+
+def test_a_folder_of_nothing_but_pictures_holds_scans(tmp_path):
+    (tmp_path / "1.JPG").write_text("x")
+    assert list_files(Source.TEXTBOOK, [tmp_path]).files == (tmp_path / "1.JPG",)
 
 
 def test_bad_sources_leave_no_folder(tmp_path, folder, lessons):

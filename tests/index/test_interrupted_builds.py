@@ -103,7 +103,7 @@ def test_ctrl_c_while_lucene_opens_leaves_no_folder(update, tmp_path):
     with update.start("opening", tmp_path / "first") as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-    assert process.returncode == 130
+        assert process.communicate() == ("", "interrupted\n")
     assert not (tmp_path / "first").exists()
 
 

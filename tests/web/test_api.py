@@ -76,10 +76,13 @@ def test_a_job_shows_its_progress_and_then_its_answers(tmp_path):
         ({"questions": [LONGEST_RIVER]}, "no textbook"),
         ({"questions": []}, "body.questions"),
         ({"questions": ["河川"]}, "body.questions.0"),
-        ({"questions": [LONGEST_RIVER, {"id": "2", "options": ["甲", "乙"]}]}, "questions, line 2"),
-        ({"questions": [LONGEST_RIVER | {"answer": "F"}]}, "questions, line 1"),
-        ({"questions": [LONGEST_RIVER | {"options": 7}]}, "line 1: a question needs"),
-        ({"questions": [LONGEST_RIVER | {"question": "河" * 30_000}]}, "questions, line 1"),
+        (
+            {"questions": [LONGEST_RIVER, {"id": "2", "options": ["甲", "乙"]}]},
+            "questions, question 2",
+        ),
+        ({"questions": [LONGEST_RIVER | {"answer": "F"}]}, "questions, question 1"),
+        ({"questions": [LONGEST_RIVER | {"options": 7}]}, "question 1: a question needs"),
+        ({"questions": [LONGEST_RIVER | {"question": "河" * 30_000}]}, "questions, question 1"),
     ],
 )
 def test_a_bad_request_gets_one_message(client, body, words):
@@ -91,7 +94,7 @@ def test_a_bad_request_gets_one_message(client, body, words):
 def test_a_bad_exam_is_named_as_the_user_named_it(client):
     response = parse(client, "C:\\考卷\\月考.docx", b"not a document")
     assert response.status_code == 400
-    assert response.json()["error"].startswith("月考.docx is not really a .docx file")
+    assert response.json()["error"].startswith("月考.docx: It is not really a .docx file")
 
 
 def test_too_many_questions_are_refused(client, monkeypatch):

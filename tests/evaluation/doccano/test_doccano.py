@@ -130,11 +130,11 @@ def test_old_versions_name_annotators_inside_a_record(imported):
 @pytest.mark.parametrize(
     ("record", "message"),
     [
-        ({"question": "？"}, "line 1: no text with a list of labels"),
-        (7, "line 1: no text with a list of labels"),
+        ({"question": "？"}, "line 1: There is no text with a list of labels"),
+        (7, "line 1: There is no text with a list of labels"),
         ({"text": TEXT, "label": ["positive"]}, "has no start and end offsets"),
         ({"text": TEXT, "label": [[None, 3, "SE"]]}, "has no start and end offsets"),
-        ({"id": 1, "text": TEXT, "label": []}, 'no record has the "question_id"'),
+        ({"id": 1, "text": TEXT, "label": []}, 'No record has the "question_id"'),
     ],
 )
 def test_other_files_are_refused(imported, record, message):
