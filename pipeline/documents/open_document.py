@@ -15,6 +15,7 @@ from pipeline.documents.archives import encrypted_file, open_archive
 from pipeline.documents.lines import HIDE, PICTURE, UNHIDE, Document, Line, row_texts
 from pipeline.documents.list_labels import LETTERED, list_label
 from pipeline.documents.places import numbered_paragraphs
+from pipeline.documents.symbols import drawn
 from pipeline.documents.typography import raised, typeset, underlined
 
 _SKIPPED = frozenset(
@@ -40,7 +41,10 @@ def opened(path: Path) -> Iterator[odfdo.Document]:
         manifest = "META-INF/manifest.xml"
         if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
             raise encrypted_file(path)
-        yield odfdo.Document(path)
+        document = odfdo.Document(path)
+        if "styles.xml" not in archive.namelist():  # optional in the standard, not in the library
+            document.set_part("styles.xml", b"<styles/>")
+        yield document
 
 
 class Text:
@@ -105,7 +109,8 @@ class Text:
             return " " * min(element.get_attribute_integer("text:c") or 1, _MOST_SPACES)
         if tag.startswith("draw:"):
             texts = [line.text for line in self.blocks(element) if line.text.strip()]
-            return "\n".join(["", *texts, ""]) if texts else PICTURE
+            pictured = element.get_element("draw:image | draw:frame/draw:image") is not None
+            return "\n".join([PICTURE * pictured, *texts, ""]) if texts else PICTURE
         text = element.text.replace("\n", " ")
         text += "".join(self._text(child) + (child.tail or "") for child in element.children)
         name = element.get_attribute_string("text:style-name")
@@ -122,6 +127,7 @@ class Text:
 
 
 def _styled(text: str, properties: dict[str, Any]) -> str:
+    text = drawn(properties.get("style:font-name", ""), text)
     if properties.get("text:display") == "none":
         return "\n".join(HIDE + part + UNHIDE for part in text.split("\n"))
     if properties.get("style:text-position", "0").startswith(("super", *"123456789")):

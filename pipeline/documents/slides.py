@@ -18,6 +18,7 @@ from pptx.slide import Slide
 from pipeline.documents.archives import damaged_file, local_name, open_archive
 from pipeline.documents.lines import HIDE, PICTURE, UNHIDE, Document, Line, row_texts
 from pipeline.documents.list_labels import list_label
+from pipeline.documents.symbols import drawn
 from pipeline.documents.typography import raised, typeset, underlined
 from pipeline.documents.word.equations import math_text
 from pipeline.words import Words
@@ -111,6 +112,8 @@ def _run_text(run: Element) -> str:
     text, style = run.findtext("{*}t") or "", run.find("{*}rPr")
     if style is None:
         return text
+    if (font := style.find("{*}sym")) is not None:  # it draws only the private characters
+        text = re.sub("[\uf000-\uf0ff]+", lambda run: drawn(font.get("typeface", ""), run[0]), text)
     if re.match("[1-9]", style.get("baseline", "")):
         return raised(text)
     return text if style.get("u", "none") == "none" else underlined(text)

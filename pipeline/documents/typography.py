@@ -51,9 +51,9 @@ def _blank(rule: re.Match[str]) -> str:
     before = rule.string[max(rule.start() - _NEAR, 0) : rule.start()].strip()[-1:]
     after = rule.string[rule.end() : rule.end() + _NEAR].strip()[:1]
     is_slot = (
-        before in ("(", "（")
+        before in ("(", "（", "？", "?")
         or (not before and (after.isdigit() or after in "(（"))
-        or (before in "？?。" and not after.isalnum())
+        or (before == "。" and not after.isalnum())
     )
     # A slot for the answer is no part of the sentence, and one space only parts two names.
     return " " if is_slot or len(rule[0]) == 1 else BLANK

@@ -4,7 +4,12 @@ import zipfile
 
 from openpyxl import Workbook
 
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+from pipeline.documents.formats import detect_format, read_document
+
+W = (
+    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:m="urn:math" xmlns:mc="urn:alternatives" xmlns:r="urn:links" xmlns:x="urn:drawings"'
+)
 
 
 def run(text, properties=""):
@@ -28,11 +33,40 @@ def write_zip(path, members):
     return path
 
 
-def write_docx(path, *blocks, numbering="", styles=""):
+def write_docx(path, *blocks, numbering="", styles="", extra=None, namespaces=W):
     body = "".join(each if each.startswith("<") else paragraph(each) for each in blocks)
     parts = {"document": f"<w:body>{body}</w:body>", "numbering": numbering, "styles": styles}
-    members = {f"word/{tag}.xml": f"<w:{tag} {W}>{xml}</w:{tag}>" for tag, xml in parts.items()}
+    members = {
+        f"word/{tag}.xml": f"<w:{tag} {namespaces}>{xml}</w:{tag}>" for tag, xml in parts.items()
+    }
+    return write_zip(path, members | (extra or {}))
+
+
+def write_open_document(path, kind, body, styles=""):
+    """`kind` is text or spreadsheet."""
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    names = " ".join(f'xmlns:{n}="{urn}:{n}:1.0"' for n in ("office", "text", "table", "style"))
+    content = (
+        f"<office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
+    )
+    members = {
+        "mimetype": f"application/vnd.oasis.opendocument.{kind}",
+        "content.xml": f"<office:document-content {names}>{content}</office:document-content>",
+    }
     return write_zip(path, members)
+
+
+def rewrite_zip(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: change(archive.read(name).decode()) for name in archive.namelist()}
+    return write_zip(path, members)
+
+
+def texts_of(path):
+    """The lines of a document that are not empty."""
+    lines = read_document(path, detect_format(path), None).lines
+    return [line.text for line in lines if line.text.strip()]
 
 
 def write_xlsx(path, sheets):

@@ -9,10 +9,10 @@ from lxml.etree import _Element as Element
 
 from pipeline.documents.archives import local_name
 from pipeline.documents.lines import HIDDEN, HIDE, PICTURE, UNHIDE, Line, row_texts
+from pipeline.documents.symbols import drawn
 from pipeline.documents.typography import raised, typeset, underlined
 from pipeline.documents.word.equations import field_text, math_text
 from pipeline.documents.word.numbering import Numbering, Styles, W
-from pipeline.documents.word.symbols import drawn
 
 _SKIPPED = frozenset({"pPr", "rPr", "del", "moveFrom", "rt", "Fallback"})
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}

@@ -141,3 +141,45 @@ def test_items_read_back_equal(read):
 def test_a_bad_line_in_the_own_format_is_an_error(read, second, message):
     with pytest.raises(InputError, match=rf"a\.jsonl, line 2: .*{message}"):
         read(lines(GOOD, second, GOOD | {"id": "3"}), "a.jsonl")
+
+
+def test_the_users_own_fields_are_kept_and_written_back(read):
+    own = {"難度": 3, "tags": ["河川"], "label": "複習", "審查": None}
+    item = read(lines(own | GOOD | {"lesson": None}), "a.jsonl").items[0]
+    assert dict(item.own_fields) == own
+    written = item_to_json(item)
+    assert own.items() <= written.items()
+    assert item_to_json(read(lines(written), "b.jsonl").items[0]) == written
+    foreign = read(json.dumps([{"題目": STEM, "選項": OPTIONS, "出處": "P.8"}]), "a.json")
+    assert foreign.items[0].own_fields == (("出處", "P.8"),)
+
+
+def test_options_that_say_whether_they_are_right(read):
+    options = [{"text": text, "is_correct": text == "濁水溪"} for text in OPTIONS]
+    exam = read(json.dumps([{"question": STEM, "options": options}]), "a.json")
+    assert brief(exam) == [(STEM, RIVERS, "B")]
+
+
+@pytest.mark.parametrize(
+    ("answer", "accepted"),
+    [("km/h", ("km/h",)), ("A", ("A",)), (1624, ("1624",)), (["臺南", "安平"], ("臺南", "安平"))],
+)
+def test_a_blanks_key_is_text(read, answer, accepted):
+    record = {"type": "fill_in", "question": "答案是（　　）。", "answer": answer}
+    (item,) = read(lines(record), "a.jsonl").items
+    assert (item.question.type, item.key) == (QuestionType.FILL_IN, Key(accepted))
+    assert read(lines(item_to_json(item)), "b.jsonl").items == (item,)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"pairs": {"最長": "濁水溪", "最北": "淡水河"}},
+        {"pairs": [{"left": "最長", "right": "濁水溪"}, {"left": "最北", "right": "淡水河"}]},
+        {"options": ["濁水溪", "淡水河"], "answer": {"最長": "A", "最北": "淡水河"}},
+    ],
+)
+def test_pairs_become_a_question_each(read, fields):
+    exam = read(lines({"type": "matching", "question": "請配對。"} | fields), "a.jsonl")
+    assert brief(exam) == [("最長", "濁水溪|淡水河", "A"), ("最北", "濁水溪|淡水河", "B")]
+    assert [(i.question.id, i.own_fields) for i in exam.items] == [("1.1", ()), ("1.2", ())]

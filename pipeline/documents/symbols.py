@@ -31,7 +31,7 @@ _PRIVATE_PAGE = 0xF000
 
 
 def drawn(font: str, text: str) -> str:
-    """Word stores a symbol by its code in the font, plain or moved into a private page."""
+    """A file stores a symbol by its code in the font, plain or moved into a private page."""
     symbols = _DRAWN.get(font.lower())
     if symbols is None:
         return text
