@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pipeline.exams.keys import notation
 from pipeline.exams.keys.labels import Label
 from pipeline.exams.paper.answers import EXPLANATION_LABEL
+from pipeline.exams.paper.tags import MARKS
 from pipeline.words import NOTHING, Words
 
 KEY = f"(?:{notation.VALUE}|[#＃／/]|略)"
-TO = " ?(?:[-–—－~～]{1,2}|至|到) ?"
+TO = " ?(?:[-–—－~～]{1,4}|至|到) ?"
 PREFIX = re.compile(
     r"[【\[]?(?:[參参]考|[標标][準准]|正[確确])?(?:答案|解答|(?i:answers?))[】\]]?[：:]?\s*"
 )
@@ -25,7 +26,7 @@ _PAIR = re.compile(
     f"{_NUMBER}(?:{TO}(?P<last>\\d{{1,5}}+)(?: ?[題题])?"
     f"(?:{_STOP}|\\s*+)(?P<run>{_RUN}|{_DIGIT_RUN})"
     f"|(?:{_STOP}|\\s*+(?:[-–—－→]{{1,2}} ?)?)(?P<value>{_PARTS}|{KEY})"
-    f"|(?:{_STOP}|\\s++)(?P<digit>\\d)(?![\\d.]))[\\s,，;；、。|]*+"
+    f"|(?:{_STOP}|\\s++)(?P<digit>\\d)(?![\\d.]))(?:{MARKS})?[\\s,，;；、。|]*+"
 )
 _BARE_RUN = re.compile(_RUN)
 ENTRY = re.compile(
@@ -120,7 +121,7 @@ def worded_in(text: str, place: Words) -> list[Entry]:
     ends = [*(found.start() for found in starts[1:]), len(text)]
     entries = []
     for found, end in zip(starts, ends, strict=True):
-        key, *remarks = _EXPLAINED.split(text[found.end() : end])
+        key, *remarks = _EXPLAINED.split(re.sub(MARKS, "", text[found.end() : end]))
         key = key.strip(" \t\u3000；;，,、。")
         key = key[prefix.end() :] if (prefix := PREFIX.match(key)) else key
         key = re.sub(r"\A[(（]\s*+([^()（）]*)[)）]\Z", r"\1", key).strip()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pipeline.documents.lines import Line, unwrap
@@ -27,6 +28,7 @@ from pipeline.exams.paper.sections import split_heading
 
 _SMALL_KEYS = re.compile(r"(?<![a-zA-Z])[a-fotx]{1,10}(?![a-zA-Z])")
 _NEXT_PART = re.compile(r"[(（](\d\d?)[)）]")
+_NUMBERS = re.compile(r"(?:\d{1,3}+\s++)*+\d{1,3}")
 _NEAR = 12
 
 
@@ -51,6 +53,7 @@ class _Scanner:
         """The last number under the current heading."""
         self._remarks: list[Line] = []
         """The lines since the last entry."""
+        self._waiting: deque[int] = deque()
         self._notes: list[str] = []
 
     def take(self, index: int) -> int:
@@ -61,6 +64,8 @@ class _Scanner:
             return table[1]
         if not self._inside:
             self._take_outside(line, following)
+        elif _NUMBERS.fullmatch(line.text) and not pairs_in(line.text, line.place, trusted=True):
+            self._waiting += map(int, line.text.split())
         elif not (self._continues_parts(line) or self._take_keys(line, following)):
             if not self._only_keys and resumes_questions(line, following):
                 self._resume(line)
@@ -116,13 +121,22 @@ class _Scanner:
             listed = more and more[0].number == pairs[0].number + 1
             asks = re.search("[？?]", text) or OPTIONS.search(text[entry.end() :][:2000])
             labelled = entry["label"] or entry["explained"]
+            run_on = worded_in(text, line.place) if entry["explained"] else []
+            if run_on[1:] and not any(each.worded for each in run_on):
+                return run_on
             if listed or (not entry["bracket"] and (labelled or (inside and not asks))):
                 remark = text[entry.end() :] or " " * bool(labelled)
                 return [Entry(int(entry["number"]), entry["value"].strip(), line.place, "", remark)]
         several = kind_of(title or self._section) is Kind.MULTIPLE
         keys = bare_keys(marks, several=several) if inside and not self._explaining() else []
-        first = 1 if title else self._previous + 1
-        return [Entry(number, key, line.place) for number, key in enumerate(keys, first)]
+        return [Entry(number, key, line.place) for number, key in self._numbered(keys, title)]
+
+    def _numbered(self, keys: Sequence[str], title: str) -> Iterator[tuple[int, str]]:
+        """Keys count on, unless a table that lost its layout has given their numbers before."""
+        number = 0 if title else self._previous
+        for key in keys:
+            number = self._waiting.popleft() if self._waiting else number + 1
+            yield number, key
 
     def _take_worded(self, line: Line) -> bool:
         """An explanation may hold a numbered list too, which does not go on with the count."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -10,7 +11,7 @@ from pipeline.exams.blanks import is_fill_in
 from pipeline.exams.draft import Draft, Kind, kind_of
 from pipeline.exams.keys import labels, notation
 from pipeline.exams.keys.entries import Entry, bare_keys
-from pipeline.exams.paper.answers import keys_of_parts
+from pipeline.exams.paper.answers import keys_of_parts, partner_in
 from pipeline.exams.paper.sections import ordinal_of
 
 Series = dict[int, list[int]]
@@ -120,13 +121,14 @@ class _Pairer:
 
     def _give(self, run: Sequence[Entry], series: Series) -> None:
         given, last = self._pairing.given, max(series, default=0)
+        counts = Counter(entry.number for entry in run)
         for entry in run:
             free = [index for index in series.get(entry.number, []) if index not in given]
             if not free and (entry.number in series or entry.number > last):
                 self._pairing.spare.append(entry)
-            if free and self._drafts[free[0]].part and (parts := _parts(entry, run, len(free))):
-                keys = (parts.get(self._drafts[index].part or 0) for index in free)
-                given |= {i: replace(entry, key=k) for i, k in zip(free, keys, strict=True) if k}
+            parts = [self._drafts[index] for index in free if self._drafts[index].part]
+            if any(keys := _keys_of(parts, entry, counts[entry.number] == 1)):
+                given |= {i: replace(entry, key=k) for i, k in zip(free, keys, strict=False) if k}
             elif free:
                 given[free[0]] = entry
 
@@ -145,7 +147,7 @@ class _Pairer:
         if kinds == {Kind.SINGLE, Kind.MULTIPLE} and len(self._series) > 1:
             return False
         open_key = entry.key in notation.WRITTEN_MARKS or notation.is_void(entry.key)
-        if open_key or entry.fault or (draft.part and keys_of_parts(entry.key)):
+        if open_key or entry.fault or (draft.part and any(_keys_of([draft], entry, False))):
             return True
         if is_fill_in(draft) or not is_closed(draft):
             return entry.worded or entry.key.isdecimal() or len(kinds) == 1
@@ -171,9 +173,9 @@ def can_answer(key: str, draft: Draft) -> bool:
     return not draft.options and draft.kind in (Kind.SINGLE, Kind.MULTIPLE)
 
 
-def _parts(entry: Entry, run: Sequence[Entry], count: int) -> dict[int, str]:
-    """From (1)A (2)C, or from AC where the question has two parts and this is its only entry."""
-    marks = bare_keys(entry.key, several=False)
-    if count > 1 and len(marks) == count and sum(e.number == entry.number for e in run) == 1:
-        return dict(enumerate(marks, 1))
-    return keys_of_parts(entry.key)
+def _keys_of(parts: Sequence[Draft], entry: Entry, alone: bool) -> list[str]:
+    """From (1)A (2)C or 玉山—最高的山, or from AC if it is `alone` for a question of two parts."""
+    marks, numbered = bare_keys(entry.key, several=False), keys_of_parts(entry.key)
+    if alone and 1 < len(parts) == len(marks):
+        return marks
+    return [numbered.get(part.part or 0) or partner_in(entry.key, part.stem) for part in parts]

@@ -101,6 +101,12 @@ def keys_of_parts(text: str) -> dict[int, str]:
     }
 
 
+def partner_in(answer: str, item: str) -> str:
+    """What an answer such as 玉山—最高的山；淡水河—北部 joins to the item."""
+    join = re.search(f"(?<!\\w){re.escape(item)} ?[-—–－─→：:]+ ?([^\\s；;，。]+)", answer)
+    return join[1].rstrip("、") if join else ""
+
+
 def _leading_key(content: str) -> tuple[str, str]:
     if _PART_KEYS.match(content) and not re.match(r"\s*[(（]1[)）][、,]?[(（]", content):
         return content.strip(), ""

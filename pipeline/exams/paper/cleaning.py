@@ -11,6 +11,7 @@ from pipeline.documents.lines import HIDDEN, HIDE, UNHIDE, Line, base_text
 from pipeline.documents.list_labels import CIRCLED
 from pipeline.exams.keys import notation
 from pipeline.exams.paper.answers import ANSWER_LABEL
+from pipeline.exams.paper.tags import SOURCE
 from pipeline.records import LETTERS
 
 
@@ -75,10 +76,13 @@ _METADATA = re.compile(
     "(?:\\s+|$)){1,8}$"
 )
 _OPEN_SLOT = re.compile(r"[(（][ \u3000]*$")
+_SOURCE_FIRST = re.compile(f"\\A(?:{SOURCE}) ?(?=\\d+[.、．]|[(（][ \\u3000])")
+_EMPTY_SLOT = "[(（][ \u3000]*+[)）]"
+_AFTER_SLOT = f"{_EMPTY_SLOT}。?[ \\t\u3000]*+({notation.TRUTH}|{notation.LETTER}{{1,8}})"
 _KEY_AFTER_SLOT = re.compile(
-    f"[(（][ \\u3000]*+[)）]。?[ \\t\\u3000]*+({notation.TRUTH}|{notation.LETTER}{{1,8}})"
-    r"(?=$|[ \t\u3000]++(?:\d++[.、．](?!\d)|[(（]?[AＡ][)）.、．]))"
+    f"{_AFTER_SLOT}(?=\\s*+$|\\s++(?:\\d++[.、．](?!\\d)|[(（]?[AＡ][)）.、．]))"
 )
+_KEY_BEFORE_STEM = re.compile(f"(?<=\\d[.、．]) ?{_AFTER_SLOT}(?=\\s++(?![B-DＢ-Ｄ]))")
 _KEY_LIST = re.compile(f"\\s*\\d+[.、．]? ?{notation.VALUE}|.{{0,4}}[答解]案?\\s*$")
 
 
@@ -88,12 +92,13 @@ def clean(lines: Sequence[Line]) -> list[Line]:
     whole = _LONG_GAP.sub(r"\1", base_text("\n".join(texts)))
     whole = _RESPELLED.sub(lambda match: _SPELLINGS[ord(match[0])], whole)
     texts = _joined_circles([_revealed(text) for text in whole.split("\n")])
+    texts = _with_keys_in_slots(texts)
     furniture = _furniture(texts)
     kept = []
     for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
         bare = _FURNITURE.sub("", text)
         if number not in furniture and (bare.strip() or not text.strip()):
-            bare = _KEY_AFTER_SLOT.sub(r"（ \1 ）", _METADATA.sub("", bare).strip(" \u3000"))
+            bare = _SOURCE_FIRST.sub("", _METADATA.sub("", bare).strip(" \u3000"))
             kept.append(line if bare == line.text else replace(line, text=bare))
     return kept
 
@@ -116,6 +121,15 @@ def _revealed(text: str) -> str:
     if HIDE not in text:
         return text.replace(UNHIDE, "")
     return HIDDEN.sub(reveal, text)
+
+
+def _with_keys_in_slots(texts: list[str]) -> list[str]:
+    """`( ) B` is `( B )`. Before a stem it may also be ( ) B 國, unless most questions are so."""
+    texts = [_KEY_AFTER_SLOT.sub(r"（ \1 ）", text) for text in texts]
+    moved = [_KEY_BEFORE_STEM.sub(r"（ \1 ）", text) for text in texts]
+    changed = sum(map(str.__ne__, texts, moved))
+    left = changed and sum(bool(re.search(f"\\d[.、．] ?{_EMPTY_SLOT}", text)) for text in moved)
+    return moved if changed > max(1, left) else texts
 
 
 def _joined_circles(texts: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from pipeline.documents.lines import HIDDEN, PICTURE
 from pipeline.exams.keys import notation
-from pipeline.exams.paper.tags import SOURCE, TYPE
+from pipeline.exams.paper.tags import TYPE
 
 _PAD = "[ \\t\\u3000_＿]{0,12}"
 _SLOT_KEY = (
@@ -34,7 +34,7 @@ _NUMBER = re.compile(
     r"(?=[ \t\u3000]*[^\s\d(（⒈-⒛①-⑳A-LＡ-Ｌ。，、第])",
     re.MULTILINE,
 )
-_LINE_OPENING = re.compile(f"(?:\\A|\\n)[ \\t\\u3000*{PICTURE}]*(?:{TYPE}|{SOURCE})? ?\\Z")
+_LINE_OPENING = re.compile(f"(?:\\A|\\n)[ \\t\\u3000*{PICTURE}]*(?:{TYPE} ?)?\\Z")
 _TYPE = re.compile(f"[ \\t\\u3000]{{0,4}}{TYPE}")
 _DECIMAL = re.compile(r"\d(?!\d{2,3} ?年|\d ?世[紀纪])")
 _WINDOW = 40

@@ -15,7 +15,7 @@ from pipeline.documents.lines import HIDE, PICTURE, UNHIDE, unwrap
 from pipeline.exams import blanks
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.keys import notation
-from pipeline.exams.paper.answers import ANSWER_LABEL, part_answer
+from pipeline.exams.paper.answers import ANSWER_LABEL, part_answer, partner_in
 from pipeline.exams.paper.markers import slot_content
 from pipeline.exams.paper.options import LABELS
 
@@ -50,6 +50,7 @@ _PAIR = re.compile(
 _OPENING = 200
 _EDGE = " \t\n\u3000、，；;｜|"
 _Style = tuple[str, str]
+_NUMBER = ("digit", "plain")
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,7 +183,7 @@ def _roles(cells: Sequence[_Cell], announced: bool) -> list[str]:
         is_item = [cell.style == (numbers[0] if len(numbers) == 1 else first) for cell in cells]
     others = Counter(cell.style for cell, item in zip(cells, is_item, strict=True) if not item)
     listed = max(others, key=others.__getitem__, default=None)
-    if listed is None or set(others) - {listed, ("digit", "plain")}:
+    if listed is None or set(others) - {listed, _NUMBER}:
         return []
     return [
         "item" if item else "choice" if cell.style == listed else "number"
@@ -192,17 +193,23 @@ def _roles(cells: Sequence[_Cell], announced: bool) -> list[str]:
 
 def _columns(text: str) -> list[_Set]:
     """Two columns to be joined by lines, of which at most one has labels."""
-    found = _Set()
+    sets = [_Set()]
     for line in re.finditer(".+", text):
-        gap = _COLUMN_GAP.search(line[0].rstrip().lstrip(" \u3000"))
-        sides = (gap.string[: gap.start()], gap.string[gap.end() :]) if gap else ()
-        for side, cells in zip(sides, (found.items, found.choices), strict=False):
-            labelled = next(_cells(side.strip()), None)
-            own = labelled if labelled and not labelled.start else None
-            if content := own.text if own else _DOTS.sub("", side).strip(_EDGE):
-                slot = own.slot if own else None
-                cells.append(_Cell(line.start(), ("", ""), len(cells), content, slot))
-    return [found]
+        row = line[0].strip(" \u3000")
+        if gap := _COLUMN_GAP.search(row):
+            left, right = row[: gap.start()], row[gap.end() :]
+            for side, cells in ((left, sets[-1].items), (right, sets[-1].choices)):
+                cells += _column_cell(side, line.start(), len(cells))
+        elif (cell := next(_cells(row), None)) and cell.style == _NUMBER and not cell.start:
+            sets.append(_Set((cell.rank or 0) + 1))
+    return [each for each in sets if each.items or each.choices]
+
+
+def _column_cell(text: str, start: int, rank: int) -> list[_Cell]:
+    cell = next(_cells(text.strip()), None)
+    if cell is None or cell.start:
+        cell = _Cell(start, ("", ""), rank, _DOTS.sub("", text).strip(_EDGE))
+    return [replace(cell, start=start, rank=rank)] if cell.text else []
 
 
 def _is_whole(each: _Set) -> bool:
@@ -218,7 +225,4 @@ def _listed_keys(answer: str, items: Sequence[_Cell]) -> list[str]:
         return [key for _, key in pairs]
     if len(marks := re.findall(r"\w", answer)) == len(items):
         return marks
-    joins = (
-        re.search(f"{re.escape(i.text)} ?[-—–－─→：:]+ ?([^\\s；;，。]+)", answer) for i in items
-    )
-    return [join[1].rstrip("、") if join else "" for join in joins]
+    return [partner_in(answer, item.text) for item in items]

@@ -99,3 +99,51 @@ def test_the_papers_corpus_gives_each_lesson_once(tmp_path):
     records = [{"qid": f"PubZ-G5a-0101-03-00000{n}", "paragraphs": [PEAK]} for n in (1, 2)]
     (tmp_path / "a.json").write_text(json.dumps(records))
     assert reading(tmp_path / "a.json") == [("PubZ-G5a-0101", "", PEAK)]
+
+
+def texts_of(tmp_path, text, suffix="txt"):
+    path = tmp_path / f"社會.{suffix}"
+    path.write_text(text, encoding="utf-8")
+    return [passage.text for passage in read_textbook(path).passages]
+
+
+@pytest.mark.parametrize("years", [("1887", "1908"), ("618", "907"), ("34", "76")])
+@pytest.mark.parametrize(
+    ("suffix", "form"), [("txt", "{}\n"), ("txt", "\n{}\n\n"), ("md", "## {}\n")]
+)
+def test_a_year_on_its_own_line_dates_what_follows(tmp_path, years, suffix, form):
+    events = ("開始興建鐵路。", "鐵路全線通車。")
+    timeline = "".join(f"{form.format(y)}{event}\n" for y, event in zip(years, events, strict=True))
+    expected = [PEAK, *map(" ".join, zip(years, events, strict=True))]
+    assert texts_of(tmp_path, f"{PEAK}\n\n{timeline}", suffix) == expected
+
+
+@pytest.mark.parametrize("first", [7, 341])
+def test_page_numbers_are_no_years(tmp_path, first):
+    text = f"{RIVER}\n{first}\n{PEAK}\n{RIVER}\n{PEAK}\n{first + 1}\n{PEAK}"
+    assert texts_of(tmp_path, text) == [RIVER, PEAK, RIVER, PEAK, PEAK]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["2.4 复习参考题", "習題 3-1", "章末综合检测", "課後練習（二）", "思考与练习", "歷屆試題"],
+)
+def test_exercises_under_any_of_their_names(tmp_path, heading):
+    text = f"# 第一課 山脈\n{PEAK}\n## {heading}\n雪山最高。\n## 民主的考驗\n{RIVER}"
+    assert texts_of(tmp_path, text, "md") == [PEAK, RIVER]
+
+
+def test_a_worked_example_with_options_is_an_exercise(tmp_path):
+    text = f"{PEAK}\n\n例 2. 最高的山是\n\nA. 雪山； B. 玉山；\n\nC. 阿里山\n\n{RIVER}"
+    assert texts_of(tmp_path, text) == [PEAK, RIVER]
+
+
+def test_an_exam_given_as_a_textbook_gets_a_warning(tmp_path):
+    path = tmp_path / "upload.txt"
+    questions = "".join(f"{n}.第{n}長的河是哪一條？(A)淡水河(B)濁水溪\n" for n in (1, 2, 3))
+    path.write_text(f"五年級期末考\n{questions}", encoding="utf-8")
+    assert "looks like an exam" in read_textbook(path).notes[0]
+    path.write_text(f"{RIVER}\n" * 5 + questions, encoding="utf-8")
+    book = read_textbook(path, name="河川.txt")
+    assert book.notes == ("left out 3 paragraphs: exercises",)
+    assert {(p.document, p.file) for p in book.passages} == {("河川", "河川.txt")}

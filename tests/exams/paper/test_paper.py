@@ -68,6 +68,21 @@ NEXT = "哪座山最高？(A)玉山(B)雪山"
         (f"班級：　姓名：\n1.請用鉛筆作答。\n2.不可交談。\n1.{Q}", None),
         (f"注意事項\n1.請用鉛筆作答。\n一、選擇題\n1.{Q}", None),
         (f"一、選擇題：1.{Q}", None),
+        (f"一、单项选择题：本题共1小题。1.{Q}", None),
+        (f"二、是非題\n1.{STEM}\n（A) 淡水河\n（B) 濁水溪\n（C) 高屏溪", None),
+        (f"1.{STEM}A淡水河 B濁水溪 C高屏溪", None),
+        (f"1.{STEM}\nA. A. 淡水河\nB. A. 濁水溪\nC. A. 高屏溪", None),
+        (f"1.{STEM}(A)A.淡水河 (B)B.濁水溪 (C)C.高屏溪", None),
+        (f"【单选题】7.{Q}", None),
+        (f"4【单选题】{Q}", None),
+        (f"1.(单选题, 2分){Q}", None),
+        (f"1.{Q}。【99基測】\n《答案》B", "B"),
+        (f"1.{Q}(112會考)", None),
+        (f"1.（2021·山东·中考真题）{Q}", None),
+        (f"【109學測】1.{Q}", None),
+        (f"1.{STEM}( ) B\n{OPTIONS}", "B"),
+        (f"( ) B 1.{Q}", "B"),
+        (f"1.{Q}\n答案：(B) 濁水溪", "B"),
     ],
 )
 def test_every_form_of_one_question_reads_the_same(read, text, key):
@@ -115,6 +130,10 @@ def test_a_question_ends_where_the_next_begins(read, text):
         ("(甲)日治 (乙)荷治，依先後 (A)乙甲(B)甲乙", "(甲)日治 (乙)荷治，依先後", "乙甲|甲乙"),
         ("何者對？\n1.靠海\n2.多山\n3.少雨\n(A)12(B)23", "何者對？1.靠海2.多山3.少雨", "12|23"),
         ("A、B兩地何者高？A.A地 B.B地 C.同高", "A、B兩地何者高？", "A地|B地|同高"),
+        ("電話？\nA) 110\nB) 119\nC) 3", "電話？", "110|119|3"),
+        ("西元前（BC）年？A.甲 B.乙 C.丙", "西元前（BC）年？", "甲|乙|丙"),
+        ("其中（A）處是哪？A.甲 B.乙", "其中（A）處是哪？", "甲|乙"),
+        ("何事？(A)建省(B)改制（1905年廢科考）", "何事？", "建省|改制（1905年廢科考）"),
         ("誰對？(A)甲(B)乙(C)(A)和(B)", "誰對？", "甲|乙|(A)和(B)"),
         ("誰？" + "".join(f"({c}){c * 2}" for c in "ABCDEFGH"), "誰？", "AA|BB|CC|DD|EE|FF|GG|HH"),
     ],
@@ -142,7 +161,7 @@ def test_numbers_start_again_in_each_section(read):
     assert [i.question.type for i in exam.items] == ["true_false"] * 2 + ["single", "multiple"]
 
 
-@pytest.mark.parametrize("key", ["解答 ＡＣ", "答案：A、C"])
+@pytest.mark.parametrize("key", ["解答 ＡＣ", "答案：A、C", "答案：A#C", "答案：(A)(C)"])
 def test_several_answers(read, key):
     exam = read(f"1.{Q}\n{key}")
     assert (keys(exam), exam.items[0].question.type) == (["AC"], QuestionType.MULTIPLE)
@@ -225,6 +244,41 @@ def test_a_worked_solution_and_written_answers_are_not_questions(read):
 def test_slots_to_fill_with_codes_are_not_true_or_false(read):
     exam = read(f"1.{Q}\n2.請填入代號：\n（　）(1)最長的河\n（　）(2)最高的山")
     assert [problem.kind for problem in exam.problems] == [ProblemKind.UNSUPPORTED] * 2
+
+
+@pytest.mark.parametrize("last", ["112", "2", "1.5 公里"])
+def test_a_number_after_the_last_label_is_an_option(read, last):
+    exam = read(f"要打幾號？\nA) 110\nB) 119\nC) {last}\nANSWER: C\n\n{STEM}\nA) 甲\nB) 乙")
+    assert brief(exam) == [("要打幾號？", f"110|119|{last}", "C"), (STEM, "甲|乙", None)]
+
+
+def test_letters_in_mid_stem_are_the_key(read):
+    exam = read("1.流經（AC）等縣的是濁水溪。\nA.彰化\nB.臺東\nC.雲林")
+    assert brief(exam) == [("流經（ ）等縣的是濁水溪。", "彰化|臺東|雲林", "AC")]
+    assert exam.items[0].question.type is QuestionType.MULTIPLE
+
+
+def test_a_letter_before_the_stem_is_a_key_only_if_most_questions_have_one(read):
+    assert keys(read(f"1.( ) B {Q}\n2.( ) C {Q}")) == ["B", "C"]
+    assert keys(read(f"1.( ) B 國的{Q}\n2.( ){Q}")) == [None, None]
+
+
+def test_a_type_before_each_number(read):
+    exam = read(f"【单选题】1.{Q}\n答案：B\n【判断题】2.臺灣是島。\n答案：正确\n【多选题】3.{Q}")
+    assert [item.question.type for item in exam.items] == ["single", "true_false", "multiple"]
+    assert (ids(exam), keys(exam)) == (["1", "2", "3"], ["B", "T", None])
+
+
+@pytest.mark.parametrize("opening", ["＊溪：", "註：", "資料來源："])
+def test_a_footnote_is_neither_an_option_nor_a_passage(read, opening):
+    exam = read(f"1.{Q}\n{opening}山間的小河，在臺灣也用來稱呼\n比較大的河川。\n2.{Q}")
+    assert brief(exam) == [(STEM, RIVERS, None)] * 2
+    assert not any(item.question.passage for item in exam.items)
+
+
+def test_parts_that_set_tasks_are_not_options(read):
+    exam = read(f"1.{Q}\n2.讀圖：\n(1)指出這條河的名稱。（2分）\n(2)它為何泛濫？\n答案：(1)")
+    assert [problem.kind for problem in exam.problems] == [ProblemKind.UNSUPPORTED]
 
 
 def test_no_questions_is_an_error(read):
