@@ -88,7 +88,7 @@ class Text:
 
     def _number(self, item: Element, style: str, depth: int) -> str:
         definition = self._style("list", style) if style else None
-        level = definition and definition.get_level_style(depth)
+        level: Any = definition and definition.get_level_style(depth)
         notation = level and level.get_attribute_string("style:num-format")
         counts = self._counts.setdefault(style, {})
         for deeper in [each for each in counts if each > depth]:

@@ -10,6 +10,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.exc import PythonPptxError
 from pptx.shapes.graphfrm import GraphicFrame
 from pptx.shapes.group import GroupShape
 from pptx.shapes.picture import Picture
@@ -54,7 +55,7 @@ def read_slides(path: Path) -> Document:
                     continue
                 for text, heading in (*_slide_texts(slide), ("", 0)):
                     lines += (Line(part, place, number, heading) for part in text.split("\n"))
-        except AttributeError as error:  # the library's word for a part that is missing
+        except (AttributeError, PythonPptxError) as error:  # the first, if a part is missing
             raise damaged_file(path, error) from None
     return Document(tuple(lines), tuple(notes))
 

@@ -82,6 +82,8 @@ def _from_lines(path: Path, lines: Sequence[Line], only_keys: bool) -> Content:
 
 
 def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
+    if not lines:
+        return Content(Paper())
     kept, entries = split_keys(clean(lines))
     paper = read_paper(kept)
     if only_keys and not any(draft.key and draft.stem for draft in paper.drafts):

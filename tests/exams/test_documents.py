@@ -5,7 +5,7 @@ import pytest
 from pipeline.errors import InputError
 from pipeline.exams import read_exam
 from pipeline.records import Flag
-from tests.documents.builders import paragraph, run, table, write_docx
+from tests.documents.builders import paragraph, run, table, write_docx, write_xlsx
 from tests.exams.readings import RIVERS, brief, ids, keys
 
 STEM = "哪條河最長？"
@@ -97,6 +97,8 @@ def test_html_lists_and_markdown(read):
         ("a.docx", lambda path: write_docx(path, "<w:altChunk/>"), "altChunk"),
         ("a.docx", lambda path: write_docx(path, "<w:p>"), "damaged"),
         ("a.xlsx", lambda path: path.write_text("plain"), "not really"),
+        ("a.xlsx", lambda path: write_xlsx(path, {"甲": []}), "No questions"),
+        ("a.html", lambda path: path.write_text("<p></p>"), "No questions"),
         ("a.txt", lambda path: path.write_text(""), "empty"),
         ("a.txt", lambda path: None, "does not exist"),
     ],

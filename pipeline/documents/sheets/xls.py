@@ -12,7 +12,9 @@ from pipeline.documents.archives import damaged_file, encrypted_file
 from pipeline.documents.sheets.number_formats import BUILT_IN, shown_number
 from pipeline.documents.sheets.table import Table, sheet_from
 
-_DAMAGE = (xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error)
+_REFUSALS = (xlrd.XLRDError, xlrd.compdoc.CompDocError)
+_STUMBLES = (ArithmeticError, AssertionError, LookupError, TypeError, ValueError, struct.error)
+"""How the library fails on damage that it does not check for."""
 
 
 def read_xls(path: Path) -> list[Table]:
@@ -21,7 +23,7 @@ def read_xls(path: Path) -> list[Table]:
             path, logfile=io.StringIO(), formatting_info=True, ragged_rows=True
         )
         return [_table(path, book, sheet) for sheet in book.sheets()]
-    except (*_DAMAGE, AssertionError, LookupError, ValueError) as error:
+    except (*_REFUSALS, *_STUMBLES) as error:
         if "encrypted" in str(error):
             raise encrypted_file(path) from None
         raise damaged_file(path, error) from None
