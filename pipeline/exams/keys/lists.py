@@ -64,7 +64,7 @@ class _Scanner:
             return table[1]
         if not self._inside:
             self._take_outside(line, following)
-        elif _NUMBERS.fullmatch(line.text) and not pairs_in(line.text, line.place, trusted=True):
+        elif _are_numbers(line, following):
             self._waiting += map(int, line.text.split())
         elif not (self._continues_parts(line) or self._take_keys(line, following)):
             if not self._only_keys and resumes_questions(line, following):
@@ -206,6 +206,16 @@ class _Scanner:
         if last and (last.explanation or (texts and ANSWER_LABEL.match(texts[0]))):
             whole = ANSWER_LABEL.sub("", "\n".join((last.explanation, *texts)))
             self._entries[-1] = replace(last, explanation=unwrap(whole))
+
+
+def _are_numbers(line: Line, following: Sequence[Line]) -> bool:
+    """`1 3` is question 1 with key 3, unless letters stand below."""
+    if not _NUMBERS.fullmatch(line.text):
+        return False
+    below = next((each.text for each in following if each.text), "")
+    return bool(bare_keys(below, several=False)) or not pairs_in(
+        line.text, line.place, trusted=True
+    )
 
 
 def _take_last_title(kept: list[Line]) -> str:

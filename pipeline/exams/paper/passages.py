@@ -32,7 +32,7 @@ _INSTRUCTION = re.compile(
     "|[評评]量|答[案題题][卷卡紙纸]|[鉛铅][筆笔]|作答(?!第)"
     "|每小?[題题]|[班姓座得][級级名號号分][：:]|^[說说]明[：:]|注意事[項项]|[選选]出"
 )
-_GLOSS = re.compile(
+GLOSS = re.compile(
     r"\s*+(?:[＊*※📖&][^：:，。]{1,16}[：:]|[(（【]?(?:[註注](?:[釋释解]| ?\d)?|[備备][註注]"
     r"|(?:[資资]料|[圖图]片)[來来]源)[：:)）】])"
 )
@@ -94,7 +94,7 @@ def group_in(text: str, *, needs_cue: bool) -> Group | None:
 def _without_glosses(lines: list[str]) -> list[str]:
     """A footnote that opens loose text explains the question above it."""
     start, open_note = 0, False
-    while start < len(lines) and (open_note or _GLOSS.match(lines[start])):
+    while start < len(lines) and (open_note or GLOSS.match(lines[start])):
         if has_cue(lines[start]):
             break
         open_note = not lines[start].rstrip().endswith(_SENTENCE_END[:-1])

@@ -14,7 +14,7 @@ from pipeline.exams.paper import tags
 from pipeline.exams.paper.answers import REMARK, part_answer
 from pipeline.exams.paper.markers import SLOT, slot_content
 from pipeline.exams.paper.options import LABELS, Run, are_parts, find_options
-from pipeline.exams.paper.passages import has_cue, split_before_passage
+from pipeline.exams.paper.passages import GLOSS, has_cue, split_before_passage
 
 _ABOUT = f"{tags.MARKS}|{tags.TYPE}|{tags.SOURCE}"
 _LEADING = re.compile(f"\\s*+(?:(?P<slot>{SLOT})|{_ABOUT}|[題题][目幹干][：:])")
@@ -32,7 +32,7 @@ _NOT_BEFORE_A_SLOT = re.compile("[圖图表和與与及或、同]|[(（]\\w[)）
 _MARKED_RIGHT = re.compile(r"\s*(?:[(（](?:正[確确]答案|答案|[對对√✓])[)）]|[✓✔])$")
 _LONE_KEY = re.compile(f"{notation.VALUE}(?:[(（][對对][)）])?")
 _ASIDE = re.compile(
-    f"[{PICTURE}【◎※▲＊*]|[註注]\\d?[：:]|\\d\\d?$"
+    f"[{PICTURE}【◎※▲]|\\d\\d?$"
     "|(?:附?[圖图表]|照片) ?[(（]?[\\d一二三四五六七八九十]+[)）]?(?:$|\\s)"
 )
 _OPTIONLESS = (Kind.TRUE_FALSE, Kind.FILL_IN, Kind.MATCHING, Kind.WRITTEN)
@@ -219,7 +219,9 @@ def _split_last(text: str, opening: str, full_width: int | None) -> tuple[str, s
     end = next((number for number, line in enumerate(lines) if line.strip()), 0) + 1
     while end < len(lines) and (line := lines[end].strip()):
         before = (opening if end == 1 else "") + lines[end - 1].rstrip()
-        apart = _ASIDE.match(line) or REMARK.match(line) or _LONE_KEY.fullmatch(line)
+        apart = any(each.match(line) for each in (_ASIDE, GLOSS, REMARK)) or _LONE_KEY.fullmatch(
+            line
+        )
         if before.endswith("。") or apart or has_cue(line):
             break
         final = end + 1 == len(lines) or not lines[end + 1].strip()
