@@ -22,8 +22,8 @@ _INVISIBLE = re.compile(
     "\ud800-\udfff\U000e0100-\U000e01ef]"
 )
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\x0b\x0c\x85\u2028\u2029]")
-_SYLLABLE = "˙?(?:[ㄅ-ㄙ][ㄧ-ㄩ]?[ㄚ-ㄦ]?|[ㄧ-ㄩ][ㄚ-ㄦ]?|[ㄚ-ㄦ])[ˊˇˋ˙]?"
-_ZHUYIN = re.compile(f"(?<=[{HAN}]) ?(?:{_SYLLABLE}(?![ㄅ-ㄩ])|[(（]{_SYLLABLE}[)）])")
+_SYLLABLE = "˙?(?:[ㄅ-ㄙ]?(?:[ㄧ-ㄩ][ㄚ-ㄦ]?|[ㄚ-ㄦ])|[ㄓ-ㄙ])[ˊˇˋ˙]?"
+_ZHUYIN = re.compile(f"(?<=[{HAN}]) ?(?:{_SYLLABLE}(?![ㄅ-ㄩ])|[(（](?!ㄨ[)）]){_SYLLABLE}[)）])")
 # A list of items keeps the space before each marker, which is all that sets the marker apart.
 _ITEM = "[甲乙丙丁戊己庚辛][、.．:：]|[(（][甲乙丙丁戊己庚辛][)）]|[①-⑳]"
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{WIDE}]) (?=[{WIDE}])(?!{_ITEM}|）)")

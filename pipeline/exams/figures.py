@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
+from pipeline.documents.layout.cues import FIGURE_NAME
 from pipeline.documents.lines import PICTURE
 
 _FIGURE = "[圖图](?![書书騰腾謀谋利們们坦])"
@@ -28,6 +30,22 @@ _REFERENCE = re.compile(
     ),
     re.IGNORECASE,
 )
+
+_WITHIN_A_WORD = re.compile("(?<=[試试企意版宏藍蓝])[圖图]|(?<=[代發发])表")
+# OCR takes 一 for a dash, and a paper may number its captions and its stems differently.
+_SPELLINGS = str.maketrans("图-−—–―_一二三四五六七八九", "圖111111123456789")
+
+
+def figure_names(text: str) -> set[str]:
+    """Each figure or table that the text names, in one spelling."""
+    return {
+        unicodedata.normalize("NFKC", name["kind"] + (name["enclosed"] or name["bare"]))
+        .translate(_SPELLINGS)
+        .replace(" ", "")
+        .lower()
+        for name in FIGURE_NAME.finditer(text)
+        if name["enclosed"] or not _WITHIN_A_WORD.match(text, name.start())
+    }
 
 
 def needs_figure(text: str) -> bool:

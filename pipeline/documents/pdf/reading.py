@@ -1,152 +1,116 @@
-"""A PDF's text, read by position."""
+"""A PDF's pages, each read from its text or by OCR."""
 
 from __future__ import annotations
 
 import logging
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
-from statistics import median
 
-import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
-from pdfplumber.page import Page
+from pdfminer.pdfinterp import PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from PIL.Image import Image
+from pypdfium2 import PdfiumError
 
 from pipeline.documents import limits
-from pipeline.documents.lines import Document, Line
-from pipeline.documents.pdf.layout import Glyph, Row, reading_order, rows_of, text_of, words_of
+from pipeline.documents.archives import damaged_file, encrypted_file
+from pipeline.documents.layout.page import Box, Page
+from pipeline.documents.layout.reading import read_pages
+from pipeline.documents.lines import Document, unfolded
+from pipeline.documents.pdf.glyphs import UNMAPPED, Print, print_of
+from pipeline.documents.pdf.rendering import LONGEST_SIDE, PRINT_SCALE, Renderer, open_renderer
+from pipeline.documents.pdf.unmapped import with_recognised
+from pipeline.documents.places import at
+from pipeline.documents.scans import messages
+from pipeline.documents.scans.reading import scanned_page
 from pipeline.errors import InputError
-from pipeline.text.folding import HAN
+from pipeline.words import Words
 
-_MARGIN = 0.1
-_HEADING_SCALE = 1.2
 _LEAST_TEXT = 10
-_UNMAPPED = "\ufffd"
-_HAN = re.compile(f"[{HAN}]")
-_ZHUYIN = re.compile("[ㄅ-ㄩˊˇˋ˙]")
-_LIST_ITEM = re.compile(r"[(（①-⑧⒈-⒛\ue000-\uf8ff]|\w{1,3}[.、．]|[題题]號|答案")
-_PAGE_NUMBER = re.compile(r"[-–—\s]*\d{1,4}[-–—\s]*")
-
-
-@dataclass(frozen=True, slots=True)
-class _Sheet:
-    number: int
-    height: float
-    glyphs: tuple[Glyph, ...]
-    scanned: bool
+_STAMP = 60
+"""A scanner's app may print as many characters on a page as this."""
 
 
 def read_pdf(path: Path) -> Document:
-    sheets = _load(path)
-    glyphs = [glyph for sheet in sheets for glyph in sheet.glyphs]
-    if not glyphs or all(sheet.scanned for sheet in sheets):
-        raise InputError(f"{path} has no text, so it is probably a scan; run OCR on it first.")
-    unmapped = sum(glyph.text == _UNMAPPED for glyph in glyphs)
-    if unmapped * 5 > len(glyphs):
-        raise InputError(
-            f"{path} uses fonts that do not say which characters they draw (unmapped CID fonts); "
-            "run OCR on it or use the Word original."
+    prints = _load(path)
+    messages.check_scanned_pages(path, sum(map(_is_scan, prints)))
+    if any(each.most_pixels > messages.MOST_PIXELS for each in prints):
+        raise messages.too_large(path)
+    # A book can do without its cover and the labels of its maps where OCR is not installed.
+    use_ocr = messages.has_ocr() or 2 * sum(map(_needs_ocr, prints)) >= len(prints)
+    announce = partial(messages.announce_ocr, path, total=len(prints)) if use_ocr else None
+    try:
+        with open_renderer(path) as renderer:
+            document = read_pages(
+                _page(number, each, renderer, announce) for number, each in enumerate(prints, 1)
+            )
+    except PdfiumError as error:
+        raise damaged_file(path, error) from None
+    text = "".join(line.text for line in unfolded(document.lines))
+    if not text:
+        raise messages.no_text(path)
+    notes = [] if use_ocr or not any(map(_needs_ocr, prints)) else [messages.WITHOUT_OCR]
+    if unmapped := text.count(UNMAPPED):
+        notes.append(
+            Words(
+                f"{unmapped} characters have no Unicode value and are shown as {UNMAPPED}",
+                f"有 {unmapped} 個字元沒有對應的 Unicode 編碼，以 {UNMAPPED} 表示",
+            )
         )
-    if _is_vertical(glyphs):
-        raise InputError(
-            f"{path} is set vertically, which cannot be read; use the Word original, "
-            "or copy its text into a .txt file."
-        )
-    sizes = Counter(round(glyph.size) for glyph in glyphs)
-    body = sizes.most_common(1)[0][0]
-    large = sorted((size for size in sizes if size >= body * _HEADING_SCALE), reverse=True)
-    lines = []
-    for sheet, kept in zip(sheets, _without_running_heads(sheets), strict=True):
-        for row in reading_order(kept):
-            size = round(median(glyph.size for glyph in row))
-            words = tuple(((w[0].left + w[-1].right) / 2, text_of(w)) for w in words_of(row))
-            level = large.index(size) + 1 if size in large else 0
-            lines.append(Line(text_of(row), f"page {sheet.number}", sheet.number, level, words))
-    notes = (f"{unmapped} characters have no Unicode value and are shown as {_UNMAPPED}",)
-    scans = tuple(sheet.number for sheet in sheets if sheet.scanned)
-    return Document(tuple(lines), notes if unmapped else (), scans)
+    return replace(document, notes=(*notes, *document.notes))
 
 
-def _load(path: Path) -> list[_Sheet]:
+def _load(path: Path) -> list[Print]:
     # pdfminer warns of every irregular font and colour, and none of that concerns the text.
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
-    try:
-        with pdfplumber.open(path) as pdf:
-            if len(pdf.pages) > limits.PDF_PAGES:
-                raise InputError(
-                    f"{path} has {len(pdf.pages)} pages and the limit is {limits.PDF_PAGES}; "
-                    "split it."
-                )
-            return [_sheet(page) for page in pdf.pages]
-    except (InputError, OSError):
-        raise
-    except Exception as error:  # pdfminer meets a damaged file with errors of every type
-        if any(isinstance(cause, PDFEncryptionError) for cause in (error, *error.args)):
-            raise InputError(f"{path} is encrypted; save a copy without the password.") from None
-        raise InputError(f"{path} is a damaged PDF ({error}); download it again.") from None
+    with path.open("rb") as file:
+        try:
+            pages = list(PDFPage.get_pages(file, maxpages=limits.PDF_PAGES + 1))
+            if len(pages) <= limits.PDF_PAGES:
+                resources = PDFResourceManager()
+                return [print_of(page, resources, LONGEST_SIDE) for page in pages]
+        except PDFEncryptionError:
+            raise encrypted_file(path) from None
+        except Exception as error:  # pdfminer meets a damaged file with errors of every type
+            raise damaged_file(path, error) from None
+    raise InputError(
+        Words(
+            f"It has more pages than the limit of {limits.PDF_PAGES:,}.",
+            f"頁數超過 {limits.PDF_PAGES:,} 頁的上限。",
+        ),
+        at(path),
+        limits.SPLIT_IT,
+    )
 
 
-def _sheet(page: Page) -> _Sheet:
-    glyphs = [
-        Glyph(
-            _UNMAPPED if char["text"].startswith("(cid:") else char["text"],
-            char["x0"],
-            char["x1"],
-            (char["top"] + char["bottom"]) / 2,
-            char["bottom"] - char["top"],
-        )
-        for char in page.chars
-        if char["text"].strip() and not _is_slanted(char["matrix"])
-    ]
-    if glyphs:
-        # Pronunciation guides stand beside their characters in small type and would form rows.
-        small = 0.6 * max((g.size for g in glyphs if _HAN.match(g.text)), default=0)
-        glyphs = [g for g in glyphs if g.size > small or not _ZHUYIN.match(g.text)]
-    scanned = len(glyphs) < _LEAST_TEXT and bool(page.images)
-    sheet = _Sheet(page.page_number, page.height, tuple(glyphs), scanned)
-    page.close()
-    return sheet
+def _page(
+    number: int, own: Print, renderer: Renderer, announce: Callable[[int], None] | None
+) -> Page:
+    """`announce` is called before OCR is used, and is None to do without OCR."""
+    printed = cache(partial(renderer.printed, number))
+    glyphs = own.glyphs
+    # A drawn page with no characters at all has had its type turned into outlines.
+    if announce and (_is_scan(own) or not (glyphs or printed().getcolors(1))):
+        announce(number)
+        return scanned_page(printed(), number)
+    if announce and any(glyph.text == UNMAPPED for glyph in glyphs):
+        announce(number)
+        glyphs = with_recognised(glyphs, printed())
+
+    def cut(box: Box) -> Image:
+        return printed().crop(box.in_pixels(PRINT_SCALE))
+
+    # A scan that was made searchable has its text twice: hidden, and in the picture.
+    return Page(number, glyphs, renderer.drawing(number), cut, scanned=own.pictured > 0.5)
 
 
-def _is_slanted(matrix: Sequence[float]) -> bool:
-    """True of a diagonal watermark; italics shear their glyphs but keep the baseline level."""
-    along, rise = abs(matrix[0]), abs(matrix[1])
-    return min(along, rise) > 0.2 * max(along, rise)
+def _is_scan(page: Print) -> bool:
+    least = _STAMP if page.pictured > 0.5 else _LEAST_TEXT
+    return len(page.glyphs) < least and page.pictured > 0.05
 
 
-def _is_vertical(glyphs: Sequence[Glyph]) -> bool:
-    steps = [
-        abs(after.middle - before.middle) > abs(after.left - before.left)
-        for before, after in pairwise(glyphs)
-        if _HAN.match(before.text) and _HAN.match(after.text)
-    ]
-    return len(steps) >= _LEAST_TEXT and sum(steps) > 0.7 * len(steps)
-
-
-def _without_running_heads(sheets: Sequence[_Sheet]) -> Iterator[list[Glyph]]:
-    """Drop page numbers, and rows that recur at one height in the top or bottom margin."""
-    margins = [
-        [
-            row
-            for row in rows_of(sheet.glyphs)
-            if not _MARGIN < row[0].middle / sheet.height < 1 - _MARGIN
-        ]
-        for sheet in sheets
-    ]
-    seen = Counter(_signature(row) for rows in margins for row in rows)
-    for sheet, rows in zip(sheets, margins, strict=True):
-        dropped = [
-            row
-            for row in rows
-            if (_PAGE_NUMBER.fullmatch(text_of(row)) and row in (rows[0], rows[-1]))
-            or (seen[_signature(row)] > 1 and not _LIST_ITEM.match(text_of(row)))
-        ]
-        bands = [(min(g.middle for g in row), max(g.middle for g in row)) for row in dropped]
-        yield [g for g in sheet.glyphs if not any(top <= g.middle <= end for top, end in bands)]
-
-
-def _signature(row: Row) -> tuple[str, int]:
-    return re.sub(r"[\d\s]+", "", text_of(row)), round(row[0].middle / 6)
+def _needs_ocr(page: Print) -> bool:
+    unmapped = sum(glyph.text == UNMAPPED for glyph in page.glyphs)
+    return _is_scan(page) or not page.glyphs or 5 * unmapped > len(page.glyphs)
