@@ -18,7 +18,7 @@ from pdfminer.utils import Matrix, apply_matrix_rect
 
 from pipeline.documents.layout.page import Box, Glyph
 from pipeline.documents.layout.watermarks import without_watermarks
-from pipeline.documents.word.symbols import drawn
+from pipeline.documents.symbols import drawn
 from pipeline.text.folding import HAN
 
 UNMAPPED = "\ufffd"

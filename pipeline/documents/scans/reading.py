@@ -26,7 +26,7 @@ from pipeline.documents.scans.ocr import recognise
 from pipeline.documents.scans.straightening import straightened
 
 _WORKING_PIXELS = 8_000_000
-"""An A3 sheet at 200 dpi. Larger pictures are reduced to this, which loses nothing that OCR uses."""
+"""An A3 sheet at 200 dpi. A larger picture is reduced to this, which is all that OCR can use."""
 _POINTS_PER_PIXEL = 72 / 200
 
 
