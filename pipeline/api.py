@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline import exams, records
-from pipeline.configuration import Configuration
-from pipeline.engine import Engine, Study
+from pipeline.configuration import Configuration, Study
+from pipeline.engine import Engine
 from pipeline.errors import InputError, TextbookQAError
 from pipeline.exams.typed import typed_question
 from pipeline.index import build

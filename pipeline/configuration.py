@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -162,3 +162,13 @@ class Configuration:
                 "指定了語言模型，卻沒有讓它作答，也沒有把題目轉交給它。",
                 ("llm_url", "reader", "escalate"),
             )
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """What an evaluation compares, beyond gold and retrieved evidence under one method."""
+
+    all_methods: bool = False
+    also: Sequence[str] = ()
+    group_by: Sequence[str] = ()
+    trec_run: Path | None = None

@@ -5,14 +5,13 @@ from __future__ import annotations
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.answering.answerer import Answerer, Settings, reviewed
 from pipeline.answering.escalation import Escalation
-from pipeline.configuration import LANGUAGE_MODEL, Configuration
+from pipeline.configuration import LANGUAGE_MODEL, Configuration, Study
 from pipeline.errors import InputError
 from pipeline.evaluation.settings import SOLE_SOURCE, Evidence, ablations_named
 from pipeline.evidence.sources import (
@@ -44,16 +43,6 @@ if TYPE_CHECKING:
     from pipeline.models.loading import Model
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Study:
-    """What an evaluation compares, beyond gold and retrieved evidence under one method."""
-
-    all_methods: bool = False
-    also: Sequence[str] = ()
-    group_by: Sequence[str] = ()
-    trec_run: Path | None = None
 
 
 class Engine:
@@ -150,11 +139,13 @@ class Engine:
 
     def load(self, *, shelf: bool) -> None:
         """Open the parts now, so that a fault shows at once and threads may share the engine."""
-        _ = shelf and self.shelf, self.model, self.settings
+        if shelf:
+            _ = self.shelf
+        _ = self.model, self.settings
 
     def search(self, query: str, k: int) -> list[Hit]:
         """The best `k` passages of each source."""
-        if not query.strip("， \t\n\u3000"):
+        if not query.strip():
             raise InputError(Words("The query is empty; give some words.", "請輸入要搜尋的文字。"))
         if k < 1:
             raise InputError(Words(f"{k} is not above 0.", f"{k} 必須大於 0。", ("k",)))
@@ -229,7 +220,7 @@ class Engine:
         self,
         items: Sequence[Item],
         inputs: Sequence[Path],
-        study: Study = Study(),
+        study: Study,
         folder: Path | None = None,
         progress: Progress = unwatched,
     ) -> Evaluation:

@@ -19,7 +19,7 @@ COMMANDS = {
     "demo": "index the demo corpus and answer the demo exam",
     "parse": "read exam files into JSON Lines, and account for every question",
     "index": "build or update an index of textbooks and Wikipedia",
-    "info": "show what an index holds",
+    "info": "show what an index contains",
     "search": "search an index",
     "fetch": "download the Wikipedia articles that bear on lessons, questions or titles",
     "answer": "answer exam files, with evidence",

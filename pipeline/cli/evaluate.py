@@ -13,7 +13,8 @@ from pipeline.cli.options import (
     configuration_from,
 )
 from pipeline.cli.output import with_progress
-from pipeline.engine import Engine, Study
+from pipeline.configuration import Study
+from pipeline.engine import Engine
 from pipeline.evaluation.settings import ABLATIONS
 from pipeline.selection.decision import Method
 from pipeline.words import Words

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    query = "，".join(arguments.query)
+    query = "，".join(filter(str.strip, arguments.query))
     with Engine(configuration_from(arguments)) as engine:
         hits = engine.search(query, arguments.k)
     if not hits:

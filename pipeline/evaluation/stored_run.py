@@ -48,11 +48,11 @@ class StoredRun:
     retrieval: Callable[[Searchable], EvidenceSource]
 
     def find(self, plan: Plan) -> list[Hit]:
-        scored = self.scored.get(plan.question.id, ())
-        in_order = {source: iter(_Listed(scored).search(source, "", _DEPTH)) for source in Source}
+        listed = _Listed(self.scored.get(plan.question.id, ()))
+        in_order = {source: iter(listed.search(source, "", _DEPTH)) for source in Source}
         return [
             replace(hit, passage=next(in_order[hit.passage.source]).passage)
-            for hit in self.retrieval(_Listed(scored)).find(plan)
+            for hit in self.retrieval(listed).find(plan)
         ]
 
 

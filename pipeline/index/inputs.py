@@ -57,7 +57,7 @@ def list_files(source: Source, paths: Sequence[Path]) -> Listing:
             # Beside other lessons, pictures are illustrations; on their own, they are scans.
             found = [entry for entry in found if not _is_picture(entry)] or found
             if not found:
-                what = Words(f"It holds no {source} files.", "裡面沒有可以讀取的檔案。")
+                what = Words(f"It has no {source} files.", "裡面沒有可以讀取的檔案。")
                 raise InputError(what, verbatim(path), _expected(source))
             skipped += sorted(set(entries) - set(found))
         else:
@@ -125,7 +125,7 @@ def _check_named(source: Source, path: Path) -> None:
         what = Words("This is not an ordinary file.", "這不是一般的檔案。")
         remedy = Words("Save its content to one first.", "請先把內容存成檔案。")
     elif is_our_output(path):
-        what = Words(f"This holds questions or answers, and {_OURS}.", f"{_OURS.chinese}。")
+        what = Words(f"This is refused: {_OURS}.", f"{_OURS.chinese}。")
         remedy = Words("Leave it out of the sources.", "請不要把它列為來源。")
     else:
         return

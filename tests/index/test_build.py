@@ -159,7 +159,7 @@ def test_bad_sources_leave_no_folder(tmp_path, folder, lessons):
     for textbooks, message in (
         ([], "Nothing to index"),
         ([tmp_path / "typo"], "typo: It does not exist"),
-        ([tmp_path / "empty"], "empty: It holds no textbook files"),
+        ([tmp_path / "empty"], "empty: It has no textbook files"),
         ([lessons, tmp_path / "bad.jsonl"], "bad.jsonl, line 1"),
     ):
         with pytest.raises(InputError, match=message):
