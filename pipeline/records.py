@@ -148,6 +148,20 @@ class Hit:
 
     passage: Passage
     score: float
+    """On the searcher's own scale, such as BM25. Only one search's scores can be compared."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A passage, and the chance that it is evidence for a question."""
+
+    passage: Passage
+    chance: float
+    by_claim: tuple[float, ...] = ()
+    """The chance for each claim, where each was searched for on its own."""
+
+    def chance_for(self, claim: int) -> float:
+        return self.by_claim[claim] if self.by_claim else self.chance
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from pipeline.records import Hit
+from pipeline.records import Evidence, Hit
 from pipeline.text.overlap import Inquiry, sentence_terms, terms_of
 
 FEATURES = ("bm25", "stem", "link", "sentence_link", "length", "lesson", "bias")
@@ -40,7 +40,7 @@ def describe(inquiry: Inquiry, hits: Sequence[Hit]) -> list[list[float]]:
     return rows
 
 
-def rerank(inquiry: Inquiry, hits: Sequence[Hit], weights: Mapping[str, float]) -> list[Hit]:
+def rerank(inquiry: Inquiry, hits: Sequence[Hit], weights: Mapping[str, float]) -> list[Evidence]:
     """The chances sum to less than 1: the rest is the chance that no hit is evidence."""
     odds = [
         math.exp(
@@ -49,5 +49,5 @@ def rerank(inquiry: Inquiry, hits: Sequence[Hit], weights: Mapping[str, float]) 
         for row in describe(inquiry, hits)
     ]
     total = 1 + sum(odds)
-    ranked = [Hit(hit.passage, odd / total) for hit, odd in zip(hits, odds, strict=True)]
-    return sorted(ranked, key=lambda hit: -hit.score)
+    ranked = [Evidence(hit.passage, odd / total) for hit, odd in zip(hits, odds, strict=True)]
+    return sorted(ranked, key=lambda one: -one.chance)

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from pipeline.planning.affirming import affirmative, names_a_subject
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.planning.combinations import read_combination
 from pipeline.planning.negation import is_negated
 from pipeline.planning.statements import affirm
 from pipeline.records import LETTERS, Question, QuestionType
+from pipeline.text.folding import bare
 
 STATEMENT_STEM = "對不對？"
+_SENTENCE_LENGTH = 10
+_SHORT_STEM = 36
+_SHORTEST_PART, _MOST_PARTS = 7, 4
 
 
 class Form(Enum):
@@ -22,6 +29,7 @@ class Form(Enum):
     COMBINATION = auto()
     EACH_OPTION = auto()
     STATEMENT = auto()
+    BLANK = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +53,8 @@ class Plan:
     negated: bool
     choices: tuple[tuple[int, ...], ...] = ()
     """For a combination, the candidates that each option names."""
-    clue: str = ""
-    """GenMC's guess at the answer, which is searched for too."""
+    topic: str = ""
+    """The stem, unless it is a formula or our own wording and so names no subject."""
 
     @property
     def ordinary(self) -> list[int]:
@@ -68,9 +76,32 @@ class Plan:
         return [at if role is Role.ORDINARY else joined for at, role in enumerate(self.roles)]
 
     @property
-    def topic(self) -> str:
-        """The stem, unless it is only our own wording."""
-        return "" if self.form is Form.STATEMENT else self.stem
+    def affirmed_stem(self) -> str:
+        """The topic, asking for what holds even where the question asks for what does not."""
+        return affirmative(self.topic) if self.negated else self.topic
+
+    @property
+    def has_several_subjects(self) -> bool:
+        """Whether the claims may each need a passage of their own."""
+        claims = self.claims
+        if len(claims) < 2 or self.form in (Form.ORDER, Form.BLANK):
+            return False
+        return not self.topic or sum(map(len, claims)) >= _SENTENCE_LENGTH * len(claims)
+
+    @property
+    def parts(self) -> list[str]:
+        """A statement's clauses, if there are several that could each be a claim."""
+        clauses = re.split("[,;。]", self.candidates[0]) if self.form is Form.STATEMENT else []
+        whole = [clause for clause in clauses if len(clause) >= _SHORTEST_PART]
+        return whole[:_MOST_PARTS] if len(whole) > 1 else []
+
+    @property
+    def apart(self) -> bool:
+        """Whether each claim is read alone. A long stem would be read too many times over."""
+        # These turn on each claim's own verdict, where other questions only need the best one.
+        judged = self.form in (Form.EACH_OPTION, Form.COMBINATION) or Role.NONE in self.roles
+        alone = judged or self.has_several_subjects or self.form is Form.STATEMENT
+        return alone and len(self.topic) <= _SHORT_STEM
 
     @property
     def letters(self) -> str:
@@ -79,7 +110,9 @@ class Plan:
 
     def holding(self, answer: str) -> list[int]:
         """The ordinary candidates that hold if `answer` is right."""
-        if self.form is Form.STATEMENT:
+        if self.form is Form.BLANK:
+            right = {at for at, text in enumerate(self.candidates) if bare(text) == bare(answer)}
+        elif self.form is Form.STATEMENT:
             right = {0} if answer == "T" else set()
         elif self.form is Form.COMBINATION:
             right = set(self.choices[LETTERS.index(answer[0])])
@@ -96,16 +129,20 @@ def make_plan(question: Question, switches: Switches = Switches()) -> Plan:
         claim, flipped = affirm(question.stem) if switches.negation else (question.stem, False)
         return Plan(question, Form.STATEMENT, STATEMENT_STEM, (claim,), (Role.ORDINARY,), flipped)
 
+    if question.type is QuestionType.FILL_IN:
+        # It is searched for as a statement. Its candidates are known only from the evidence.
+        return Plan(question, Form.BLANK, question.stem, (question.stem,), (Role.ORDINARY,), False)
+
     combination = read_combination(question) if question.type is QuestionType.SINGLE else None
     stem = combination.stem if combination else question.stem
     negated = switches.negation and (
         is_negated(stem) if question.negated is None else question.negated
     )
+    topic = stem if names_a_subject(stem) else ""
     if combination and not combination.ordered:
-        roles = (Role.ORDINARY,) * len(combination.items)
-        return Plan(
-            question, Form.COMBINATION, stem, combination.items, roles, negated, combination.choices
-        )
+        items, choices = combination.items, combination.choices
+        roles = (Role.ORDINARY,) * len(items)
+        return Plan(question, Form.COMBINATION, stem, items, roles, negated, choices, topic)
 
     candidates, roles = question.options, _roles(question.options, switches)
     form = Form.EACH_OPTION if question.type is QuestionType.MULTIPLE else Form.CHOICE
@@ -118,7 +155,13 @@ def make_plan(question: Question, switches: Switches = Switches()) -> Plan:
     claims = [text for text, role in zip(candidates, roles, strict=True) if role is Role.ORDINARY]
     if len(claims) < len(candidates):
         candidates = (*candidates, "^".join(claims))
-    return Plan(question, form, stem, candidates, roles, negated)
+    return Plan(question, form, stem, candidates, roles, negated, topic=topic)
+
+
+def with_fillings(plan: Plan, fillings: Sequence[str]) -> Plan:
+    """A blank as a choice among spans of the evidence."""
+    roles = (Role.ORDINARY,) * len(fillings)
+    return replace(plan, candidates=tuple(fillings), roles=roles, topic=plan.stem)
 
 
 def _roles(options: tuple[str, ...], switches: Switches) -> tuple[Role, ...]:

@@ -8,12 +8,22 @@ from typing import Protocol
 
 from pipeline.planning.plan import Plan
 from pipeline.records import Citation, Flag
+from pipeline.words import Words
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
     plan: Plan
     evidence: tuple[Citation, ...]
+    by_claim: tuple[tuple[Citation, ...], ...] = ()
+    """Where claims are read apart, the part of the evidence that bears on each."""
+
+    def evidence_for(self, candidate: int) -> tuple[Citation, ...]:
+        ordinary = self.plan.ordinary
+        if self.by_claim and candidate in ordinary:
+            return self.by_claim[ordinary.index(candidate)]
+        # The words "none of the above" are in no book.
+        return () if self.by_claim and candidate < len(self.plan.roles) else self.evidence
 
     @property
     def stem(self) -> str:
@@ -33,6 +43,15 @@ class Scores:
     entailment: tuple[float, ...]
     """A yes or no for each candidate on its own: above 0 is entailed."""
     clue: str = ""
+    supported: tuple[float, ...] = ()
+    contradicted: tuple[float, ...] = ()
+    """What the evidence says, each against "not stated". Not every reader can tell."""
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[float]]) -> Scores:
+        """From a network's row for each candidate: choice and entailment, then any verdicts."""
+        choice, entailment, *verdicts = zip(*rows, strict=True)
+        return cls(choice, entailment, "", *verdicts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +66,7 @@ class Reply:
 class Unread:
     """A prompt that could not be scored. Its question is flagged, never guessed."""
 
-    reason: str
+    reason: Words
     flag: Flag = Flag.READER_FAILED
 
 

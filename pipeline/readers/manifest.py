@@ -10,8 +10,9 @@ from typing import Any
 
 from pipeline.errors import InputError
 from pipeline.files import write_text
+from pipeline.words import Words, verbatim
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 CHECKPOINT = "checkpoint.pt"
 
@@ -26,14 +27,27 @@ def reading_manifest(path: Path, reader: str) -> Iterator[dict[str, Any]]:
     try:
         manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
         if manifest["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{path} was made by a newer textbook-qa; upgrade to use it.")
+            raise InputError(
+                Words("It was made by a newer textbook-qa.", "這是較新版 textbook-qa 產生的模型。"),
+                verbatim(path),
+                Words("Upgrade to use it.", "請先升級。"),
+            )
         if (found := manifest["reader"]) != reader:
             raise InputError(
-                f"{path} holds a {found} reader, not a {reader} one; use it with --reader {found}."
+                Words(
+                    f"It holds a {found} reader, not a {reader} one.",
+                    f"這是 {found} 模型，不是 {reader} 模型。",
+                ),
+                verbatim(path),
+                Words(f"Choose the {found} reader.", f"請改選 {found}。", ("reader",)),
             )
         yield manifest
     except (ValueError, KeyError, TypeError, OSError) as error:
-        raise InputError(f"The model in {path} is damaged ({error}); train it again.") from error
+        raise InputError(
+            Words(f"The model is damaged ({error}).", f"模型已損毀（{error}）。"),
+            verbatim(path),
+            Words("Train it again.", "請重新訓練。", command="train"),
+        ) from error
 
 
 def write_manifest(path: Path, reader: str, fields: Mapping[str, object]) -> None:

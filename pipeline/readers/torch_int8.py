@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from pipeline.errors import InputError
 from pipeline.readers.base_model import LARGEST_INT8_WEIGHT
+from pipeline.words import Words
 
 
 class _Product:
@@ -62,7 +63,13 @@ def is_supported() -> bool:
 
 def quantise_frozen_layers(network: nn.Module) -> None:
     if not is_supported():
-        raise InputError("PyTorch multiplies in int8 only on an x86 CPU; leave that option out.")
+        raise InputError(
+            Words(
+                "PyTorch multiplies in int8 only on an x86 CPU.",
+                "PyTorch 只能在 x86 處理器上以 int8 運算。",
+                ("int8", "runtime"),
+            )
+        )
     for parent in list(network.modules()):
         for name, child in list(parent.named_children()):
             # A frozen adapter is too small to be worth it.

@@ -1,7 +1,7 @@
 """Word overlap, with rare characters and pairs counting for more.
 
-The weights come from a fixed table, not from the index, so they mean the same with gold evidence,
-with one lesson and with a million articles.
+The weights come from the model's table, not from the index, so they mean the same with gold
+evidence, with one lesson and with a million articles.
 """
 
 from __future__ import annotations
@@ -10,12 +10,12 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from pipeline.text.folding import fold, grams, sentences
 
-COUNTS_FILE = Path(__file__).parents[1] / "models" / "bert" / "gram_counts.json"
 _UNLISTED_COUNT = 3
 
 
@@ -29,19 +29,41 @@ def sentence_terms(text: str) -> tuple[frozenset[str], ...]:
     return tuple(map(terms_of, sentences(text)))
 
 
-def weight_of(term: str) -> float:
-    listed, unlisted = _weights()
-    return listed.get(term, unlisted)
+class Rarity:
+    """How much each term counts for, from how many texts of a sample hold it."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        table = json.loads(file.read_text(encoding="utf-8"))
+        texts = table["texts"]
+        self._listed = {term: math.log(texts / count) for term, count in table["counts"].items()}
+        self._unlisted = math.log(texts / _UNLISTED_COUNT)
+
+    def of(self, term: str) -> float:
+        return self._listed.get(term, self._unlisted)
+
+    def wanted(self, terms: Iterable[str]) -> Wanted:
+        return Wanted({term: self._listed.get(term, self._unlisted) for term in terms})
+
+    def inquiry(self, stem: str, candidates: Iterable[str]) -> Inquiry:
+        asked = terms_of(stem)
+        wholes = [terms_of(candidate) for candidate in candidates]
+        # A statement has no stem apart from itself.
+        topic = asked or frozenset().union(*wholes)
+        return Inquiry(
+            self.wanted(topic),
+            self.wanted(term for term in topic if len(term) != 2 or term.isascii()),
+            [self.wanted(whole - asked or whole) for whole in wholes],
+        )
 
 
 class Wanted:
-    """Terms that we hope to find in a text."""
+    """Terms that we hope to find in a text, with their weights."""
 
-    def __init__(self, terms: Iterable[str]) -> None:
-        self._weights = {term: weight_of(term) for term in terms}
-        self._terms = frozenset(self._weights)
+    def __init__(self, weights: dict[str, float]) -> None:
+        self._weights, self._terms = weights, frozenset(weights)
         # fsum is exact, so the order of a set, which differs between runs, cannot change a score.
-        self._total = math.fsum(self._weights.values()) or 1.0
+        self._total = math.fsum(weights.values()) or 1.0
 
     def share_in(self, terms: frozenset[str]) -> float:
         return math.fsum(map(self._weights.__getitem__, self._terms & terms)) / self._total
@@ -54,27 +76,15 @@ class Wanted:
         return self.expected_weight(chance_of) / self._total
 
 
+@dataclass(frozen=True, slots=True)
 class Inquiry:
     """What a question looks for: its stem, and what each candidate adds to the stem."""
 
-    def __init__(self, stem: str, candidates: Iterable[str]) -> None:
-        asked = terms_of(stem)
-        wholes = [terms_of(candidate) for candidate in candidates]
-        # A statement has no stem apart from itself.
-        topic = asked or frozenset().union(*wholes)
-        self.stem = Wanted(topic)
-        self.stem_characters = Wanted(term for term in topic if len(term) != 2 or term.isascii())
-        self.candidates = [Wanted(whole - asked or whole) for whole in wholes]
+    stem: Wanted
+    stem_characters: Wanted
+    candidates: list[Wanted]
 
     def link(self, terms: frozenset[str]) -> float:
         """High only for a text that holds both the stem and some candidate."""
         stem = self.stem.share_in(terms)
         return stem and math.sqrt(stem * max(one.share_in(terms) for one in self.candidates))
-
-
-@cache
-def _weights() -> tuple[dict[str, float], float]:
-    table = json.loads(COUNTS_FILE.read_text(encoding="utf-8"))
-    texts = table["texts"]
-    listed = {term: math.log(texts / count) for term, count in table["counts"].items()}
-    return listed, math.log(texts / _UNLISTED_COUNT)

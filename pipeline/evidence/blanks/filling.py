@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pipeline.evidence.blanks.cloze import read_cloze
 from pipeline.evidence.blanks.features import Candidate, candidates
-from pipeline.records import Hit, Passage
+from pipeline.records import Evidence, Passage
 from pipeline.text.folding import bare
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -32,9 +32,9 @@ class Filling:
     features: dict[str, float]
 
 
-def fillings(stem: str, hits: Sequence[Hit], most: int = 6) -> list[Filling]:
+def fillings(stem: str, hits: Sequence[Evidence], most: int = 6) -> list[Filling]:
     """Spans of the evidence as written, the likeliest first; none if nothing is like the stem."""
-    chances = {hit.passage: hit.score for hit in sorted(hits, key=lambda hit: hit.score)}
+    chances = {hit.passage: hit.chance for hit in sorted(hits, key=lambda hit: hit.chance)}
     passages = [one for one in reversed(chances) if chances[one] > 0][:_MOST_PASSAGES]
     relevance = [math.log(chances[passage]) for passage in passages]
     trust = [math.exp(one / 12) for one in relevance]

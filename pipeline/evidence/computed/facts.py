@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pipeline.evidence.computed.clauses import Clause, clauses_of, key_of, reach
 from pipeline.evidence.computed.reckoning import Ground
 from pipeline.evidence.rarity import weigh
-from pipeline.records import Hit, Passage
+from pipeline.records import Evidence as Found
+from pipeline.records import Passage
 from pipeline.text.aligned import aligned
 from pipeline.text.overlap import terms_of
 from pipeline.text.quantities.quantity import PERIOD, Quantity
@@ -48,10 +49,10 @@ class Fact:
 
 
 class Evidence:
-    def __init__(self, hits: Iterable[Hit]) -> None:
+    def __init__(self, hits: Iterable[Found]) -> None:
         scores: dict[Passage, float] = {}
-        for hit in sorted(hits, key=lambda hit: -hit.score):
-            scores.setdefault(hit.passage, hit.score)
+        for hit in sorted(hits, key=lambda hit: -hit.chance):
+            scores.setdefault(hit.passage, hit.chance)
         best = max(scores.values(), default=0.0)
         self.paragraphs = [
             _paragraph(passage, 0.7 + 0.3 * (score / best) ** 0.3)

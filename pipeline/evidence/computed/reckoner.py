@@ -20,7 +20,7 @@ from pipeline.evidence.computed.reckoning import Reckoning
 from pipeline.evidence.computed.statements import check, checkable
 from pipeline.evidence.computed.values import choose_value, read_values
 from pipeline.planning.plan import Plan
-from pipeline.records import Hit
+from pipeline.records import Evidence as Found
 from pipeline.text.aligned import aligned
 from pipeline.text.quantities.quantity import Dimension
 
@@ -42,7 +42,7 @@ def queries(plan: Plan) -> list[str]:
     return list(dict.fromkeys(found))[:_MOST_QUERIES]
 
 
-def reckon(plan: Plan, hits: Sequence[Hit]) -> tuple[Reckoning | None, ...]:
+def reckon(plan: Plan, hits: Sequence[Found]) -> tuple[Reckoning | None, ...]:
     """One result for each of `plan.ordinary`; None where nothing can be computed."""
     tasks = _tasks(plan)
     if not any(tasks):

@@ -5,26 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from pipeline.errors import InputError
 from pipeline.readers.base import Prompt
+from pipeline.readers.bert.marks import candidate_marks, context_marks
 from pipeline.records import Source
 from pipeline.text.folding import fold
 
 MAX_POSITIONS = 512
-
-# Each token carries a mark for the longest run (0 to 3 tokens) that it shares with the other
-# texts. BERT can learn word overlap unaided, but not from a few thousand questions.
-_RUNS = 3
-_STEM_MARKS = _RUNS + 1
-_CANDIDATE_MARKS = 2 * (_RUNS + 1)
-_VERBATIM = _RUNS + 1
-MARK_COUNT = _CANDIDATE_MARKS + (_VERBATIM + 1) * _RUNS
 
 
 class Layout(StrEnum):
@@ -67,17 +58,14 @@ class Encoded:
 class Encoder:
     """[CLS] textbook [SEP] wikipedia [SEP] stem [SEP] candidate [SEP] candidate [SEP] ..."""
 
-    def __init__(self, tokenizer_file: Path, layout: Layout) -> None:
+    def __init__(self, tokenizer: str, layout: Layout) -> None:
         self.layout = layout
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        self._tokenizer = Tokenizer.from_str(tokenizer)
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         # A "[SEP]" typed in an exam is text, not a separator.
         self._tokenizer.encode_special_tokens = True
-        specials = self._tokenizer.encode("").ids
-        if len(specials) != 2:
-            raise InputError(f"{tokenizer_file} is not a BERT tokenizer; name a BERT model.")
-        self._cls, self._sep = specials
+        self._cls, self._sep = self._tokenizer.encode("").ids
 
     def room(self, stem: str, candidates: Sequence[str]) -> int:
         longest = max(len(self._ids(candidate)) for candidate in candidates)
@@ -105,46 +93,17 @@ class Encoder:
     def _sequence(
         self, evidence: list[int], stem: list[int], candidates: list[list[int]]
     ) -> Encoded:
-        in_evidence, in_stem = _runs(evidence), _runs(stem)
         tokens = [self._cls, *evidence, self._sep, *stem, self._sep]
-        marks = [0, *_shared(evidence, in_stem), 0]
-        marks += [_STEM_MARKS + run for run in (*_shared(stem, in_evidence), 0)]
-        context = len(tokens)
+        marks, context = context_marks(evidence, stem), len(tokens)
         positions, owners = list(range(context)), [0] * context
-        for owner, candidate in enumerate(candidates, start=1):
-            supported = [*_shared(candidate, in_evidence), 0]
-            if _occurs(candidate, evidence):
-                supported = [_VERBATIM] * len(supported)
-            repeated = [*_shared(candidate, in_stem), 0]
-            marks += [
-                _CANDIDATE_MARKS + support * _RUNS + min(repeat, _RUNS - 1)
-                for support, repeat in zip(supported, repeated, strict=True)
-            ]
+        for owner, (candidate, own) in enumerate(
+            zip(candidates, candidate_marks(evidence, stem, candidates), strict=True), start=1
+        ):
             tokens += [*candidate, self._sep]
+            marks += own
             # Every candidate starts at the same position, so their order cannot matter.
-            positions += range(context, context + len(supported))
-            owners += [owner] * len(supported)
+            positions += range(context, context + len(own))
+            owners += [owner] * len(own)
         segments = np.arange(len(tokens)) >= len(evidence) + 2
         columns = np.array([tokens, positions, segments, marks, owners], dtype=np.int64)
         return Encoded(columns[0], columns[1], columns[2], columns[3], columns[4], self.layout)
-
-
-def _runs(tokens: list[int]) -> set[tuple[int, ...]]:
-    return {
-        tuple(tokens[start : start + length])
-        for length in range(1, _RUNS + 1)
-        for start in range(len(tokens) - length + 1)
-    }
-
-
-def _shared(tokens: list[int], runs: set[tuple[int, ...]]) -> list[int]:
-    longest = [0] * len(tokens)
-    for length in range(1, _RUNS + 1):
-        for start in range(len(tokens) - length + 1):
-            if tuple(tokens[start : start + length]) in runs:
-                longest[start : start + length] = [length] * length
-    return longest
-
-
-def _occurs(part: list[int], whole: list[int]) -> bool:
-    return any(whole[start : start + len(part)] == part for start in range(len(whole)))

@@ -3,28 +3,38 @@
 from __future__ import annotations
 
 import hashlib
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from pipeline.errors import InputError
-from pipeline.readers.base_model import DEFAULT_BASE
+from pipeline.readers.base_model import PAPERS_BASE, base_folder, revision_of, unusable_base
 from pipeline.readers.bert.encoding import Layout
-from pipeline.readers.manifest import (
-    CHECKPOINT,
-    MANIFEST,
-    base_stamps,
-    is_model_folder,
-    reading_manifest,
-)
+from pipeline.readers.manifest import MANIFEST, base_stamps, is_model_folder, reading_manifest
+from pipeline.words import Words, verbatim
 
 SHIPPED = Path(__file__).parents[2] / "models" / "bert"
 ADAPTER = "adapter.safetensors"
 LORA_SCALE = 2
+_VERDICT_LABELS = ("entailment", "contradiction", "neutral")
+
+
+class Family(StrEnum):
+    """By the base model's `model_type`."""
+
+    BERT = "bert"
+    DEBERTA = "deberta-v2"
 
 
 @dataclass(frozen=True, slots=True)
 class Architecture:
-    base: str = DEFAULT_BASE
+    base: str = PAPERS_BASE
+    revision: str = ""
+    """The base model's commit on the hub. An adapter fits no other weights than its own."""
+    family: Family = Family.BERT
     layers: int = 10
     """The base model's lowest layers that are kept."""
     frozen: int = 3
@@ -33,6 +43,12 @@ class Architecture:
     layout: Layout = Layout.ONE_PASS
     evidence_layers: int = 5
     """Above these the evidence is still attended to, but its own states stay as they are."""
+
+    def base_folder(self) -> Path:
+        return base_folder(self.base, self.revision)
+
+    def base_config(self) -> dict[str, Any]:
+        return dict(json.loads((self.base_folder() / "config.json").read_text(encoding="utf-8")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,25 +67,68 @@ class ModelFolder:
         return digest.hexdigest()[:16]
 
 
-def holds_only_a_model(path: Path) -> bool:
-    """Whether training may write here: the folder is empty, or holds a reader or a stopped run."""
-    if not path.is_dir():
-        return False
-    names = {file.name for file in path.iterdir() if not file.name.startswith(".")}
-    return not names or CHECKPOINT in names or {ADAPTER, MANIFEST} <= names or names == {ADAPTER}
+def architecture_for(base: str) -> Architecture:
+    """The usual shape of a new reader on this base model."""
+    pinned = Architecture(base, revision_of(base))
+    config = pinned.base_config()
+    if config.get("hidden_act") == "gelu" and config.get("model_type") == Family.BERT:
+        return pinned
+    if not _is_deberta_v3(config) or not set(_VERDICT_LABELS) <= set(_labels(config)):
+        raise unusable_base(base, Words("It is of another kind.", "不支援這種模型。"))
+    # Its verdicts come from the top layer, so every layer is kept.
+    layers = config["num_hidden_layers"]
+    return Architecture(base, pinned.revision, Family.DEBERTA, layers, 4, evidence_layers=7)
+
+
+def verdict_rows(config: Mapping[str, Any]) -> tuple[int, int, int]:
+    """The pretrained classifier's rows for supported, contradicted and not stated."""
+    supported, contradicted, not_stated = (_labels(config)[name] for name in _VERDICT_LABELS)
+    return supported, contradicted, not_stated
 
 
 def open_model(path: Path) -> ModelFolder:
     if not is_model_folder(path):
         raise InputError(
-            f"{path} is not a trained reader: it has no {MANIFEST}. Leave --model out to use the "
-            f"shipped reader, or make one with `textbook-qa train QUESTIONS --model {path} -o DIR`."
+            Words(
+                f"It is no trained reader: it has no {MANIFEST}.",
+                f"其中沒有 {MANIFEST}，不是訓練好的模型。",
+            ),
+            verbatim(path),
+            Words(
+                "Name no model, to use the shipped reader, or train one.",
+                "不指定模型即可使用內建的模型，也可以自行訓練。",
+                ("model",),
+                "train",
+            ),
         )
     with reading_manifest(path, "bert") as manifest:
         fields = manifest["architecture"]
-        model = ModelFolder(path, Architecture(**fields | {"layout": Layout(fields["layout"])}))
+        named = {"layout": Layout(fields["layout"]), "family": Family(fields.get("family", "bert"))}
+        model = ModelFolder(path, Architecture(**fields | named))
         _check_adapter(model.adapter)
     return model
+
+
+def misfit(adapter: Path) -> InputError:
+    what = Words(
+        "It does not fit the base model that its manifest names.", "與所記載的基礎模型不符。"
+    )
+    return InputError(what, verbatim(adapter))
+
+
+def _is_deberta_v3(config: Mapping[str, Any]) -> bool:
+    expected = {
+        "model_type": Family.DEBERTA,
+        "hidden_act": "gelu",
+        "share_att_key": True,
+        "position_biased_input": False,
+        "norm_rel_ebd": "layer_norm",
+    }
+    return expected.items() <= config.items() and not config.get("conv_kernel_size")
+
+
+def _labels(config: Mapping[str, Any]) -> dict[str, int]:
+    return {label.lower(): int(row) for row, label in config.get("id2label", {}).items()}
 
 
 def _check_adapter(file: Path) -> None:

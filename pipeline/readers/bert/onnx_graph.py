@@ -1,29 +1,27 @@
-"""Write BERT-MC as a fused int8 graph for ONNX Runtime. It mirrors `network.BertMC.forward`."""
+"""Write BERT-MC as an int8 graph for ONNX Runtime. It mirrors `Network.forward`."""
 
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from pipeline.errors import InputError
-from pipeline.readers.base_model import LARGEST_INT8_WEIGHT, base_folder
-from pipeline.readers.bert.folder import LORA_SCALE, ModelFolder
+from pipeline.readers.bert.families import tokenizer_of
+from pipeline.readers.bert.folder import Architecture, Family, ModelFolder, misfit
+from pipeline.readers.bert.onnx_layers import FUSED, Array, Layers, Weights
+from pipeline.readers.bert.vocabulary import narrowed
 
-Array = NDArray[np.float32]
-
-_FUSED = "com.microsoft"
-_INPUTS = {
+_Inputs = dict[str, tuple[int, list[int | str]]]
+_INPUTS: _Inputs = {
     "tokens": (TensorProto.INT64, [1, "length"]),
-    "positions": (TensorProto.INT64, [1, "length"]),
-    "segments": (TensorProto.INT64, [1, "length"]),
     "marks": (TensorProto.INT64, [1, "length"]),
     "bias": (TensorProto.FLOAT, [1, 1, "length", "length"]),
     "evidence_length": (TensorProto.INT64, [1]),
@@ -33,145 +31,168 @@ _INPUTS = {
 
 
 def write_graph(model: ModelFolder, file: Path) -> None:
-    base = base_folder(model.architecture.base)
-    config = json.loads((base / "config.json").read_text(encoding="utf-8"))
-    graph = _Graph(_base_weights(base) | load_file(model.adapter), config)
-    layers = min(model.architecture.layers, config["num_hidden_layers"])
-    frozen = min(model.architecture.frozen, layers - 1)
+    """The tokenizer and the configuration go in too, so that answering needs no other file."""
+    architecture, config = model.architecture, model.architecture.base_config()
+    kind = _Deberta if architecture.family is Family.DEBERTA else _Bert
+    graph = kind(_weights(model, kind.prefix), config)
     try:
-        logits = graph.network(layers, frozen, model.architecture.evidence_layers)
+        logits = graph.network(architecture, config["num_hidden_layers"])
     except (KeyError, ValueError) as error:
-        raise InputError(f"{model.adapter} does not fit the base model ({error}).") from error
-    inputs = [helper.make_tensor_value_info(name, *form) for name, form in _INPUTS.items()]
-    output = helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, "candidates", 2])
-    whole = helper.make_graph(graph.nodes, "bert-mc", inputs, [output], graph.constants)
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-    onnx.save_model(helper.make_model(whole, opset_imports=opsets, ir_version=9), file, "protobuf")
+        raise misfit(model.adapter) from error
+    inputs = [
+        helper.make_tensor_value_info(n, *form) for n, form in (_INPUTS | kind.inputs).items()
+    ]
+    output = helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, "candidates", "heads"])
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+    whole = helper.make_model(
+        helper.make_graph(graph.nodes, "bert-mc", inputs, [output]),
+        opset_imports=opsets,
+        ir_version=9,
+    )
+    while graph.constants:  # one at a time, so that the weights are never held twice
+        whole.graph.initializer.append(graph.constants.pop())
+    notes = {"tokenizer": tokenizer_of(architecture), "config": json.dumps(config)}
+    helper.set_model_props(whole, notes)
+    onnx.save_model(whole, file, "protobuf")
 
 
-class _Graph:
-    """Each method adds nodes and returns the name of their result."""
+class _Graph(Layers):
+    prefix: ClassVar[str]
+    inputs: ClassVar[_Inputs]
+    projections: ClassVar[tuple[str, str, str]]
 
-    def __init__(self, weights: dict[str, Array], config: Mapping[str, Any]) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-        self._weights = weights
-        self._heads = config["num_attention_heads"]
-        self._epsilon = config.get("layer_norm_eps", 1e-12)
+    def embed(self, architecture: Architecture) -> str:
+        raise NotImplementedError
 
-    def network(self, layers: int, frozen: int, evidence_layers: int) -> str:
-        words, positions, segments = (
-            self._node("Gather", self._stored(f"bert.embeddings.{table}_embeddings.weight"), ids)
-            for table, ids in (
-                ("word", "tokens"),
-                ("position", "positions"),
-                ("token_type", "segments"),
+    def attend(self, name: str, query: str, key: str, value: str, start: str) -> str:
+        raise NotImplementedError
+
+    def score(self, pooled: str) -> str:
+        return self.exact_linear("head", pooled)
+
+    def network(self, architecture: Architecture, available: int) -> str:
+        layers = min(architecture.layers, available)
+        states = self.norm(f"{self.prefix}.embeddings", self.embed(architecture))
+        for depth in range(layers):
+            if depth == min(architecture.frozen, layers - 1):
+                marks = self.node("Gather", self.stored("marks.weight"), "marks")
+                states = self.node("Add", states, marks)
+            name = f"{self.prefix}.encoder.layer.{depth}"
+            if depth == layers - 1:
+                states = self._layer(name, states, "context_length")
+            elif depth >= architecture.evidence_layers:
+                evidence = self.slice(states, self.numbers(0), "evidence_length", axis=1)
+                rest = self._layer(name, states, "evidence_length")
+                states = self.node("Concat", evidence, rest, axis=1)
+            else:
+                states = self._layer(name, states, "")
+        return self.score(self.node("MatMul", "pooling", states))
+
+    def rows_from(self, start: str, pairs: str) -> str:
+        return self.slice(pairs, start, None, axis=2) if start else pairs
+
+    def _layer(self, name: str, states: str, start: str) -> str:
+        """It computes only the tokens from `start` on, which still attend to all."""
+        asking = self.slice(states, start, None, axis=1) if start else states
+        seen, attention = self.rounded(states), f"{name}.attention.self"
+        query, key, value = (
+            self.linear(f"{attention}.{projection}", rounded)
+            for projection, rounded in zip(
+                self.projections, (self.rounded(asking) if start else seen, seen, seen), strict=True
             )
         )
-        states = self._norm("bert.embeddings", words, self._node("Add", positions, segments))
-        for depth in range(layers):
-            if depth == frozen:
-                marks = self._node("Gather", self._stored("marks.weight"), "marks")
-                states = self._node("Add", states, marks)
-            name = f"bert.encoder.layer.{depth}"
-            if depth == layers - 1:
-                states = self._layer_from("context_length", name, states)
-            elif depth >= evidence_layers:
-                evidence = self._slice(states, self._whole_number(0), "evidence_length", axis=1)
-                rest = self._layer_from("evidence_length", name, states)
-                states = self._node("Concat", evidence, rest, axis=1)
-            else:
-                states = self._layer(name, states, states, "bias")
-        pooled = self._node("MatMul", "pooling", states)
-        product = self._node("MatMul", pooled, self._constant(self._take("head.weight").T))
-        return self._node("Add", product, self._stored("head.bias"))
+        return self.after_attention(name, self.attend(attention, query, key, value, start), asking)
 
-    def _layer_from(self, start: str, name: str, states: str) -> str:
-        """A layer that computes only the tokens from `start` on, which still attend to all."""
-        end = self._whole_number(np.iinfo(np.int64).max)
-        bias = self._slice("bias", start, end, axis=2)
-        return self._layer(name, self._slice(states, start, end, axis=1), states, bias)
 
-    def _layer(self, name: str, asking: str, seen: str, bias: str) -> str:
-        query = self._linear(f"{name}.attention.self.query", asking)
-        key = self._linear(f"{name}.attention.self.key", seen)
-        value = self._linear(f"{name}.attention.self.value", seen)
-        mixed = self._node(
-            "MultiHeadAttention",
-            query,
-            key,
-            value,
-            "",
-            "",
-            bias,
-            num_heads=self._heads,
-            domain=_FUSED,
+class _Bert(_Graph):
+    prefix = "bert"
+    inputs: ClassVar[_Inputs] = dict.fromkeys(("positions", "segments"), _INPUTS["tokens"])
+    projections = ("query", "key", "value")
+
+    def embed(self, architecture: Architecture) -> str:
+        tables = {"word": "tokens", "position": "positions", "token_type": "segments"}
+        rows = (
+            self.node("Gather", self.stored(f"bert.embeddings.{table}_embeddings.weight"), ids)
+            for table, ids in tables.items()
         )
-        attended = self._output(f"{name}.attention.output", mixed, asking)
-        widened = self._linear(f"{name}.intermediate.dense", attended)
-        return self._output(f"{name}.output", self._node("Gelu", widened, domain=_FUSED), attended)
+        return self.node("Sum", *rows)
 
-    def _output(self, name: str, states: str, residual: str) -> str:
-        return self._norm(name, self._linear(f"{name}.dense", states), residual)
+    def attend(self, name: str, query: str, key: str, value: str, start: str) -> str:
+        return self.attention(query, key, value, self.rows_from(start, "bias"))
 
-    def _norm(self, name: str, states: str, residual: str) -> str:
-        scale, shift = (self._stored(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        total = self._node("Add", states, residual)
-        return self._node("LayerNormalization", total, scale, shift, epsilon=self._epsilon)
 
-    def _linear(self, name: str, states: str) -> str:
-        weight = self._take(f"{name}.weight")
-        if f"{name}.lora_A.default.weight" in self._weights:
-            down, up = (self._take(f"{name}.lora_{side}.default.weight") for side in "AB")
-            weight = weight + LORA_SCALE * up @ down
-        scales = np.maximum(np.abs(weight).max(axis=1), 1e-8) / LARGEST_INT8_WEIGHT
-        quantised = self._constant(np.rint(weight.T / scales).astype(np.int8))
-        bias = self._stored(f"{name}.bias")
-        return self._node(
-            "DynamicQuantizeMatMul",
-            states,
-            quantised,
-            self._constant(scales),
-            "",
-            bias,
-            domain=_FUSED,
+class _Deberta(_Graph):
+    prefix = "deberta"
+    inputs: ClassVar[_Inputs] = {
+        "first_distance": (TensorProto.INT64, [1]),
+        "last_distance": (TensorProto.INT64, [1]),
+        "distances": (TensorProto.INT32, [1, 1, "length", "length"]),
+    }
+    projections = ("query_proj", "key_proj", "value_proj")
+
+    def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
+        super().__init__(weights, config)
+        self._scale = 1 / math.sqrt(3 * config["hidden_size"] / self.heads)
+        self._distances = self.node("Expand", "distances", self.numbers(1, self.heads, 1, 1))
+
+    def embed(self, architecture: Architecture) -> str:
+        kept = narrowed(architecture.base_folder() / "tokenizer.json")[1]
+        table = self.weights.load("deberta.embeddings.word_embeddings.weight")[kept]
+        rows = self.node("Gather", self.constant(table.astype(np.float16)), "tokens")
+        return self.node("Cast", rows, to=TensorProto.FLOAT)
+
+    def attend(self, name: str, query: str, key: str, value: str, start: str) -> str:
+        def by_head(states: str, *order: int) -> str:
+            split = self.node("Reshape", states, self.numbers(0, 0, self.heads, -1))
+            return self.node("Transpose", split, perm=order)
+
+        def in_use(table: Array, axis: int) -> str:
+            return self.slice(self.constant(table), "first_distance", "last_distance", axis)
+
+        position_keys = in_use(self._positions(f"{name}.key_proj").transpose(1, 2, 0), 2)
+        position_queries = in_use(self._positions(f"{name}.query_proj").transpose(1, 0, 2), 1)
+        index = self.rows_from(start, self._distances)
+        to_positions = self.node("MatMul", by_head(query, 0, 2, 1, 3), position_keys)
+        from_positions = self.node("MatMul", position_queries, by_head(key, 0, 2, 3, 1))
+        both = self.node(
+            "Add",
+            self.node("GatherElements", to_positions, index, axis=3),
+            self.node("GatherElements", from_positions, index, axis=2),
         )
+        bias = self.node("Add", both, self.rows_from(start, "bias"))
+        return self.attention(query, key, value, bias, scale=self._scale)
 
-    def _slice(self, values: str, start: str, end: str, axis: int) -> str:
-        return self._node("Slice", values, start, end, self._whole_number(axis))
+    def score(self, pooled: str) -> str:
+        dense = self.exact_linear("pooler.dense", pooled)
+        return super().score(self.node("Gelu", dense, domain=FUSED))
 
-    def _whole_number(self, value: int) -> str:
-        return self._constant(np.array([value], np.int64))
-
-    def _take(self, name: str) -> Array:
-        return self._weights.pop(name).astype(np.float32, copy=False)
-
-    def _stored(self, name: str) -> str:
-        return self._constant(self._take(name))
-
-    def _constant(self, value: NDArray[Any]) -> str:
-        name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
-        return name
-
-    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        name = f"{operator}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
-        return name
+    def _positions(self, projection: str) -> Array:
+        """As (distance, head, width), projected without the adapter, as in training."""
+        table = self.weights["deberta.encoder.rel_embeddings.weight"]
+        centred = table - table.mean(axis=1, keepdims=True)
+        normal = centred / np.sqrt(centred.var(axis=1, keepdims=True) + self.epsilon)
+        scale, shift = (self.weights[f"deberta.encoder.LayerNorm.{p}"] for p in ("weight", "bias"))
+        weight, bias = (self.weights[f"{projection}.{part}"] for part in ("weight", "bias"))
+        projected = ((normal * scale + shift) @ weight.T + bias) * self._scale
+        return np.asarray(projected.reshape(len(table), self.heads, -1), np.float32)
 
 
-def _base_weights(folder: Path) -> dict[str, Array]:
+def _weights(model: ModelFolder, prefix: str) -> Weights:
+    folder, adapter = model.architecture.base_folder(), load_file(model.adapter)
     if (folder / "model.safetensors").is_file():
-        stored = load_file(folder / "model.safetensors")
+        stored = safe_open(folder / "model.safetensors", "numpy")
+        names, read = stored.keys(), stored.get_tensor
     else:
         import torch
 
         tensors = torch.load(folder / "pytorch_model.bin", map_location="cpu", weights_only=True)
-        stored = {name: tensor.float().numpy() for name, tensor in tensors.items()}
-    return {_current_name(name): value for name, value in stored.items()}
+        names, read = list(tensors), lambda name: tensors[name].float().numpy()
+    written = {_current_name(name, prefix): name for name in names}
+    return Weights(adapter, lambda name: adapter[name] if name in adapter else read(written[name]))
 
 
-def _current_name(name: str) -> str:
+def _current_name(name: str, prefix: str) -> str:
     """The original BERT checkpoints keep TensorFlow's names for a norm's scale and shift."""
     name = name.replace("LayerNorm.gamma", "LayerNorm.weight")
-    return "bert." + name.replace("LayerNorm.beta", "LayerNorm.bias").removeprefix("bert.")
+    name = name.replace("LayerNorm.beta", "LayerNorm.bias")
+    return f"{prefix}.{name}" if name.startswith(("embeddings", "encoder")) else name

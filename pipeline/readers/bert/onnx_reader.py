@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import os
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -14,71 +17,96 @@ from numpy.typing import NDArray
 
 from pipeline.files import cache_folder, replacing, write_text
 from pipeline.readers.base import Prompt, Scores
-from pipeline.readers.base_model import tokenizer_file
-from pipeline.readers.bert.encoding import Encoded, Encoder, Layout
-from pipeline.readers.bert.folder import ModelFolder
+from pipeline.readers.bert.distances import Distances
+from pipeline.readers.bert.encoding import Encoded, Layout
+from pipeline.readers.bert.families import encoder_of
+from pipeline.readers.bert.folder import Family, ModelFolder
+from pipeline.words import Words
 
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 _MOST_WORKERS = 8
 _log = logging.getLogger(__name__)
 
 
 class OnnxBertReader:
-    # Activations are quantised by their range in the call, so in a batch one question would move
-    # another's scores. A question to each core is also faster than all cores on one question.
+    # A question to each core is faster than all cores on one question.
     batch_size = 1
 
     def __init__(self, model: ModelFolder, layout: Layout) -> None:
-        name = f"bert-{model.fingerprint()}-int8-v{_GRAPH_VERSION}"
+        name, family = (
+            f"bert-{model.fingerprint()}-int8-v{_GRAPH_VERSION}",
+            model.architecture.family,
+        )
         self.fingerprint = f"{name}-{layout}"
         # One more than the cores, since a worker sometimes waits for Lucene.
         self.workers = min(_cores() + 1, _MOST_WORKERS)
-        # A copy, because merely importing the hub's client to find it takes a quarter of a second.
-        tokenizer = cache_folder("readers") / f"{name}.tokenizer.json"
-        if not tokenizer.is_file():
-            write_text(tokenizer, tokenizer_file(model.architecture.base).read_text("utf-8"))
-        self._encoder = Encoder(tokenizer, layout)
         self._session = _cached_session(model, cache_folder("readers") / f"{name}.onnx")
+        notes = self._session.get_modelmeta().custom_metadata_map
+        self._encoder = encoder_of(family, notes["tokenizer"], layout)
+        self._distances = (
+            Distances(json.loads(notes["config"])) if family is Family.DEBERTA else None
+        )
 
     def room(self, stem: str, candidates: Sequence[str]) -> int:
         return self._encoder.room(stem, candidates)
 
     def score(self, prompts: Sequence[Prompt]) -> list[Scores]:
-        scores = []
-        for prompt in prompts:
-            logits = np.concatenate([self._run(part) for part in self._encoder.encode(prompt)])
-            scores.append(Scores(tuple(logits[:, 0].tolist()), tuple(logits[:, 1].tolist())))
-        return scores
+        return [
+            Scores.of_rows([row for part in self._encoder.encode(p) for row in self._run(part)])
+            for p in prompts
+        ]
 
-    def _run(self, sequence: Encoded) -> NDArray[np.float32]:
-        inputs = {
+    def _run(self, sequence: Encoded) -> list[list[float]]:
+        inputs = self._positions(sequence) | {
             "tokens": sequence.tokens[None],
-            "positions": sequence.positions[None],
-            "segments": sequence.segments[None],
             "marks": sequence.marks[None],
             "bias": sequence.attention_bias()[None, None],
             "evidence_length": np.array([sequence.evidence_length], np.int64),
             "context_length": np.array([sequence.context_length], np.int64),
             "pooling": sequence.pooling(),
         }
-        return np.asarray(self._session.run(None, inputs)[0][0])
+        return list(self._session.run(None, inputs)[0][0].tolist())
+
+    def _positions(self, sequence: Encoded) -> dict[str, NDArray[Any]]:
+        if self._distances is None:
+            return {"positions": sequence.positions[None], "segments": sequence.segments[None]}
+        used, places = self._distances.between(sequence.positions)
+        return {
+            "first_distance": np.array([used.start], np.int64),
+            "last_distance": np.array([used.stop], np.int64),
+            "distances": places.astype(np.int32)[None, None],
+        }
 
 
 def _cached_session(model: ModelFolder, file: Path) -> onnxruntime.InferenceSession:
+    # Damaged weights still load, and only give other scores.
+    checksum = file.with_suffix(".crc")
     with FileLock(file.with_suffix(".lock")):
-        if file.exists():
-            try:
-                return _open(file)
-            except Exception:  # ONNX Runtime's errors share no narrower base
-                _log.warning("The cached reader %s is damaged.", file)
-        _log.info("Preparing the fast reader, once; this takes some seconds.")
-        from pipeline.readers.bert.onnx_graph import write_graph
+        if not (
+            file.exists() and checksum.exists() and checksum.read_bytes() == _crc(file).encode()
+        ):
+            _log.info(
+                Words(
+                    "Preparing the fast reader, once; this takes some seconds.",
+                    "正在準備模型，只需要做這一次，請稍候。",
+                )
+            )
+            from pipeline.readers.bert.onnx_graph import write_graph
 
-        for abandoned in file.parent.glob(f".{file.stem}.*"):
-            abandoned.unlink()
-        with replacing(file) as scratch:
-            write_graph(model, scratch)
+            for abandoned in file.parent.glob(f".{file.stem}.*"):
+                abandoned.unlink()
+            with replacing(file) as scratch:
+                write_graph(model, scratch)
+            write_text(checksum, _crc(file))
         return _open(file)
+
+
+def _crc(file: Path) -> str:
+    total = 0
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            total = zlib.crc32(block, total)
+    return str(total)
 
 
 def _open(file: Path) -> onnxruntime.InferenceSession:

@@ -7,19 +7,19 @@ from collections.abc import Sequence
 import torch
 
 from pipeline.readers.base import Prompt, Scores
-from pipeline.readers.base_model import tokenizer_file
-from pipeline.readers.bert.encoding import Encoder, Layout
+from pipeline.readers.bert.encoding import Layout
+from pipeline.readers.bert.families import encoder_of, network_of, tokenizer_of
 from pipeline.readers.bert.folder import ModelFolder
-from pipeline.readers.bert.network import BertMC, best_device
+from pipeline.readers.bert.network import best_device
 
 
 class TorchBertReader:
     workers = 1
 
     def __init__(self, model: ModelFolder, layout: Layout) -> None:
-        device = best_device()
-        self._encoder = Encoder(tokenizer_file(model.architecture.base), layout)
-        self._network = BertMC(model.architecture)
+        device, architecture = best_device(), model.architecture
+        self._encoder = encoder_of(architecture.family, tokenizer_of(architecture), layout)
+        self._network = network_of(architecture)
         self._network.load_adapter(model.adapter)
         self._network.merge_adapter()
         on_cpu = device.type == "cpu"
@@ -35,4 +35,4 @@ class TorchBertReader:
         with torch.inference_mode():
             logits = self._network([part for p in prompts for part in self._encoder.encode(p)])
         rows = logits.cpu().split([len(prompt.candidates) for prompt in prompts])
-        return [Scores(tuple(row[:, 0].tolist()), tuple(row[:, 1].tolist())) for row in rows]
+        return [Scores.of_rows(row.tolist()) for row in rows]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pipeline.readers.base import Prompt, Reader, Result, Scores
 
@@ -30,10 +31,11 @@ def _join(first: Result, genmc: Result) -> Result:
         return first
     if not isinstance(genmc, Scores):
         return genmc
-    return Scores(
-        tuple(map(_mean, first.choice, genmc.choice)),
-        tuple(map(_mean, first.entailment, genmc.entailment)),
-        genmc.clue,
+    return replace(
+        first,
+        choice=tuple(map(_mean, first.choice, genmc.choice)),
+        entailment=tuple(map(_mean, first.entailment, genmc.entailment)),
+        clue=genmc.clue,
     )
 
 

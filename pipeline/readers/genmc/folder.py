@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 
 from pipeline.errors import InputError
 from pipeline.files import replacing
-from pipeline.readers.base_model import DEFAULT_BASE
+from pipeline.readers.base_model import PAPERS_BASE
 from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.manifest import (
-    CHECKPOINT,
     MANIFEST,
     base_stamps,
     is_model_folder,
@@ -47,7 +46,7 @@ class Variant(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Design:
-    base: str = DEFAULT_BASE
+    base: str = PAPERS_BASE
     variant: Variant = Variant.GENMC
     layers: int = 6
     """How many of a BERT's lowest layers make the encoder. An encoder-decoder stays whole."""
@@ -123,14 +122,6 @@ def save_trained(
     for file in list(path.glob(_PARTS)):
         if file.name not in parts:
             file.unlink()
-
-
-def holds_only_genmc(path: Path) -> bool:
-    """Whether training may write here: the folder is empty, or holds a GenMC or a stopped run."""
-    if not path.is_dir():
-        return False
-    empty = all(file.name.startswith(".") for file in path.iterdir())
-    return empty or (path / CHECKPOINT).is_file() or any(path.glob(_PARTS))
 
 
 def _part_name(content: bytes) -> str:

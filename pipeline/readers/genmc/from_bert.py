@@ -12,10 +12,10 @@ from torch import Tensor, nn
 from transformers import AutoTokenizer, BertForMaskedLM, BertModel
 
 from pipeline.readers.base import Prompt
-from pipeline.readers.base_model import base_folder, tokenizer_file
+from pipeline.readers.base_model import base_folder, tokenizer_json
+from pipeline.readers.bert.bert_network import BertMC
 from pipeline.readers.bert.encoding import MAX_POSITIONS, Encoded, Encoder, Layout
 from pipeline.readers.bert.folder import Architecture
-from pipeline.readers.bert.network import BertMC
 from pipeline.readers.genmc.backbone import Backbone, adapt
 from pipeline.readers.genmc.folder import Design
 from pipeline.readers.genmc.vocabulary import Vocabulary
@@ -29,8 +29,8 @@ class BertBackbone(Backbone):
     def __init__(self, design: Design) -> None:
         super().__init__()
         self.encoder = _StatesOfBert(Architecture(design.base, design.layers, rank=design.rank))
-        self._pairs = Encoder(tokenizer_file(design.base), design.layout)
         folder = base_folder(design.base)
+        self._pairs = Encoder(tokenizer_json(folder), design.layout)
         # A Chinese BERT has no capital letters, so Latin text needs folding too.
         self.vocabulary = Vocabulary(AutoTokenizer.from_pretrained(folder), always_fold=True)
         self.lead = self.vocabulary.opening
@@ -79,14 +79,11 @@ class _StatesOfBert(BertMC):
         del self.head
 
     def forward(self, batch: Sequence[Encoded]) -> list[Tensor]:
-        columns = np.hstack([[s.tokens, s.segments, s.positions, s.marks] for s in batch])
-        tokens, segments, positions, marks = torch.from_numpy(columns).to(self.marks.weight.device)
-        states = self.bert.embeddings(tokens[None], segments[None], positions[None])[0]
-        biases = [torch.from_numpy(sequence.attention_bias()).to(states) for sequence in batch]
-        for depth, layer in enumerate(self.bert.encoder.layer):
+        states = self.embed(batch)
+        for depth in range(len(self.layers)):
             if depth == self.frozen:
-                states = states + self.marks(marks)
-            states = self.run_layer(layer, states, states, biases)
+                states = states + self.marks(self.joined([sequence.marks for sequence in batch]))
+            states = self.run_layer(depth, states, states, batch, [0] * len(batch))
         return list(states.split([len(sequence.tokens) for sequence in batch]))
 
 

@@ -13,7 +13,7 @@ from transformers.utils import logging as transformers_logging
 
 from pipeline.errors import InputError
 from pipeline.readers.base import Prompt
-from pipeline.readers.base_model import DEFAULT_BASE
+from pipeline.readers.base_model import PAPERS_BASE
 from pipeline.readers.genmc.backbone import Backbone, Clue
 from pipeline.readers.genmc.folder import Design, Trained, Variant
 from pipeline.readers.genmc.from_bert import BertBackbone
@@ -158,7 +158,7 @@ def _pooled(pairs: Sequence[Tensor]) -> Tensor:
 def _backbone(design: Design) -> Backbone:
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
-    if design.base == DEFAULT_BASE:  # known, so the hub need not be asked
+    if design.base == PAPERS_BASE:  # known, so the hub need not be asked
         return BertBackbone(design)
     try:
         config = AutoConfig.from_pretrained(design.base)
