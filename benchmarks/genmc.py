@@ -21,11 +21,11 @@ from pipeline.answering.answerer import Answerer, Settings
 from pipeline.answering.journal import journalled
 from pipeline.errors import TextbookQAError
 from pipeline.evaluation.statistics import paired_test, share
-from pipeline.evidence.sources import GoldEvidence, NoEvidence, RetrievedEvidence
+from pipeline.evidence.sources import CluedEvidence, GoldEvidence, NoEvidence, RetrievedEvidence
 from pipeline.exams import read_exam
 from pipeline.files import write_text
 from pipeline.index.opened import Index
-from pipeline.models.loading import load_model, shipped_calibration
+from pipeline.models.loading import TABLES, around, load_model, rarity_in
 from pipeline.readers.base import Reader
 from pipeline.readers.genmc.enhancer import EnhancedReader
 from pipeline.readers.genmc.folder import Design, Variant, open_trained
@@ -97,7 +97,12 @@ def train_on_arc(
     if options.int8:
         quantise_frozen_layers(trainee.network)
     recipe = Recipe(options.epochs, _ARC_RATE, _ARC_BATCH, seed=0)
-    run = Run(start_accelerator(cpu_only=True), trainee, Sampler(trainee.room, 0, None), recipe)
+    run = Run(
+        start_accelerator(cpu_only=True),
+        trainee,
+        Sampler(trainee.room, 0, rarity_in(TABLES), None),
+        recipe,
+    )
     run.train(items, [], folder)
 
 
@@ -107,7 +112,7 @@ def test_on_arc(items: Sequence[Item], folder: Path) -> list[bool]:
     network.load(trained)
     network.merge_adapters()
     reader = GenMCReader(network, trained.fingerprint(), 2 * _BATCH)
-    answerer = Answerer(reader, NoEvidence(), shipped_calibration(), Settings(Method.BERT_MC))
+    answerer = Answerer(around(reader), NoEvidence(), Settings(Method.BERT_MC))
     answers = answerer.answer(item.question for item in items)
     graded = zip(tqdm(items, mininterval=10), answers, strict=True)
     return [bool(item.grade(answer.answer)) for item, answer in graded]
@@ -123,25 +128,27 @@ def ssqa(options: argparse.Namespace) -> None:
         journalled(genmc_model.reader, options.output / "ssqa-genmc") as genmc_journal,
     ):
         bert, genmc = Remembering(bert_journal, _BATCH), Remembering(genmc_journal, _BATCH)
-        plain = Settings(evidence_tokens=options.evidence_tokens)
+        settings = Settings(evidence_tokens=options.evidence_tokens)
+        retrieved = RetrievedEvidence(index, bert_model.rarity, bert_model.calibration.ranking)
         # The GenMC row comes first and leaves its clues, so none is generated again to search.
-        widened = replace(plain, clue=lambda plan: clues[plan.question.id])
-        rows: list[tuple[str, Reader, Settings]] = [
-            ("BERT-MC", bert, plain),
-            ("GenMC", genmc, plain),
-            ("BERT-MC, scores joined", EnhancedReader(bert, genmc), plain),
-            ("BERT-MC, `--clues`", EnhancedReader(bert, genmc), widened),
+        widened = CluedEvidence(retrieved, lambda plan: clues[plan.question.id])
+        rows: list[tuple[str, Reader, bool]] = [
+            ("BERT-MC", bert, False),
+            ("GenMC", genmc, False),
+            ("BERT-MC, scores joined", EnhancedReader(bert, genmc), False),
+            ("BERT-MC, `--clues`", EnhancedReader(bert, genmc), True),
         ]
         print("| Setting | n | Reader | Method | Accuracy (95%) | Against BERT-MC |")
         print("|---|---|---|---|---|---|")
         for setting, chosen, source in (
             ("GSE1", [item for item in items if item.evidence], GoldEvidence(items)),
-            ("LSE", items, RetrievedEvidence(index, bert_model.calibration.ranking)),
+            ("LSE", items, retrieved),
         ):
             baselines: dict[Method, list[bool]] = {}
-            for name, reader, settings in rows:
-                calibration = (genmc_model if reader is genmc else bert_model).calibration
-                answerer = Answerer(reader, source, calibration, settings)
+            for name, reader, clued in rows:
+                model = replace(genmc_model if reader is genmc else bert_model, reader=reader)
+                found = widened if clued and source is retrieved else source
+                answerer = Answerer(model, found, settings)
                 reading = answerer.read(item.question for item in chosen)
                 readings = list(tqdm(reading, name, len(chosen), mininterval=10))
                 for method in (Method.JJS, Method.DEFAULT):

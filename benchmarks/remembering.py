@@ -1,10 +1,14 @@
-"""A reader that scores a prompt once, however many of a table's rows need it."""
+"""A reader that scores a prompt once, however many of a table's rows, or runs, need it."""
 
 from __future__ import annotations
 
+import pickle
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
+from pipeline.files import replacing
 from pipeline.readers.base import Prompt, Reader, Result
 
 
@@ -15,12 +19,29 @@ class Remembering:
         self.results: dict[object, Result] = {}
         self.seconds = 0.0
 
+    @classmethod
+    @contextmanager
+    def kept_in(cls, folder: Path, reader: Reader) -> Iterator[Remembering]:
+        file, kept = folder / f"{reader.fingerprint}.scores", cls(reader, workers=reader.workers)
+        if file.exists():
+            kept.results = pickle.loads(file.read_bytes())
+        try:
+            yield kept
+        finally:
+            with replacing(file) as scratch:
+                scratch.write_bytes(pickle.dumps(dict(kept.results)))
+
     def room(self, stem: str, candidates: Sequence[str]) -> int:
         return self._reader.room(stem, candidates)
 
     def score(self, prompts: Sequence[Prompt]) -> list[Result]:
         keys = [
-            (p.stem, p.candidates, *((c.passage.source, c.text) for c in p.evidence))
+            (
+                p.stem,
+                p.candidates,
+                p.plan.negated,
+                *(tuple((c.passage.source, c.text) for c in s) for s in (p.evidence, *p.by_claim)),
+            )
             for p in prompts
         ]
         new = {key: p for key, p in zip(keys, prompts, strict=True) if key not in self.results}

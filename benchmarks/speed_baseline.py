@@ -11,8 +11,8 @@ import torch
 from transformers import AutoTokenizer, BertForMultipleChoice, logging
 
 from pipeline.readers.base import Prompt
-from pipeline.readers.base_model import DEFAULT_BASE, base_folder
-from pipeline.readers.bert.folder import Architecture
+from pipeline.readers.base_model import PAPERS_BASE, base_folder
+from pipeline.readers.bert.folder import SHIPPED, open_model
 from pipeline.readers.torch_int8 import quantise_frozen_layers
 from pipeline.records import Source
 from pipeline.training.reader.bert import BertTrainee
@@ -41,7 +41,7 @@ def report_training(prompts: Sequence[Prompt]) -> None:
     tokens = sum(int(question["attention_mask"].sum()) for question in inputs)
     _report("baseline", timeit.timeit(baseline_step, number=1), tokens, len(prompts))
 
-    trainee = BertTrainee(Architecture(), None)
+    trainee = BertTrainee(open_model(SHIPPED).architecture, None)
     quantise_frozen_layers(trainee)
     examples = [label(prompt, prompt.plan.letters[0]) for prompt in prompts]
     seconds = min(timeit.repeat(lambda: trainee(examples)[0].backward(), number=1, repeat=2))
@@ -59,11 +59,11 @@ def _model() -> Any:
     # Its head is untrained, which makes no difference to its speed.
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    return BertForMultipleChoice.from_pretrained(base_folder(DEFAULT_BASE))
+    return BertForMultipleChoice.from_pretrained(base_folder(PAPERS_BASE))
 
 
 def _inputs(prompts: Sequence[Prompt]) -> list[dict[str, torch.Tensor]]:
-    tokenizer = AutoTokenizer.from_pretrained(base_folder(DEFAULT_BASE))
+    tokenizer = AutoTokenizer.from_pretrained(base_folder(PAPERS_BASE))
     inputs = []
     for prompt in prompts:
         sides = [

@@ -14,17 +14,21 @@ import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from pipeline.evidence.excerpts import DEFAULT_BUDGET, excerpt
+from pipeline.answering.deciding import decide
+from pipeline.answering.prompting import prompt_for
+from pipeline.evidence.computed import reckon
+from pipeline.evidence.excerpts import DEFAULT_BUDGET
 from pipeline.evidence.sources import RetrievedEvidence
 from pipeline.index.opened import Index
 from pipeline.models.loading import load_model
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt, Scores
-from pipeline.readers.base_model import tokenizer_file
-from pipeline.readers.bert.encoding import Encoded, Encoder
+from pipeline.readers.bert.encoding import Encoded
+from pipeline.readers.bert.families import encoder_of, tokenizer_of
 from pipeline.readers.bert.folder import SHIPPED, Architecture, open_model
 from pipeline.records import Item
-from pipeline.selection.blend import select_blended
+from pipeline.selection.decision import Method
+from pipeline.selection.signs import Signs
 
 _WIDTH = 768
 
@@ -41,24 +45,27 @@ def report_stages(items: Sequence[Item], index_folder: Path) -> list[Prompt]:
 
     model, prompts = load_model(runtime="int8"), []
     with Index(index_folder) as index:
-        source = RetrievedEvidence(index, model.calibration.ranking)
+        source = RetrievedEvidence(index, model.rarity, model.calibration.ranking)
         for item in items:
             with stage("plan"):
                 plan = make_plan(item.question)
             with stage("retrieve"):
-                hits = source.find(plan)
+                found = source.find(plan)
             with stage("excerpt"):
-                prompts.append(Prompt(plan, excerpt(plan, hits, DEFAULT_BUDGET)))
+                prompts.append(prompt_for(model.rarity, plan, found, DEFAULT_BUDGET))
             with stage("network"):
                 [scores] = model.reader.score(prompts[-1:])
             assert isinstance(scores, Scores)
+            with stage("compute"):
+                reckonings = reckon(plan, found)
             with stage("select"):
-                select_blended(model.calibration, prompts[-1], scores)
+                signs = Signs(model.rarity, model.precedents, prompts[-1], scores, reckonings)
+                decide(model.calibration, signs, scores, Method.DEFAULT)
     times = ", ".join(f"{name} {ns / 1e6 / len(items):.1f}" for name, ns in spent.items())
     print(f"ms a question on one core: {times}")
 
     architecture = open_model(SHIPPED).architecture
-    encoder = Encoder(tokenizer_file(architecture.base), architecture.layout)
+    encoder = encoder_of(architecture.family, tokenizer_of(architecture), architecture.layout)
     sequences = [sequence for prompt in prompts for sequence in encoder.encode(prompt)]
     operations = sum(_operations(sequence, architecture) for sequence in sequences)
     print(

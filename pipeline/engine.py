@@ -5,17 +5,20 @@ from __future__ import annotations
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.answering.answerer import Answerer, Settings, reviewed
 from pipeline.answering.escalation import Escalation
+from pipeline.answering.model import Model
 from pipeline.configuration import LANGUAGE_MODEL, Configuration, Study
 from pipeline.errors import InputError
 from pipeline.evaluation.settings import SOLE_SOURCE, Evidence, ablations_named
 from pipeline.evidence.sources import (
     INDEXED_SOURCES,
+    CluedEvidence,
     EvidenceSource,
     GoldEvidence,
     NoEvidence,
@@ -29,6 +32,7 @@ from pipeline.index.manifest import indexed_paths
 from pipeline.index.opened import Index
 from pipeline.index.retriever import RetrieverShelf
 from pipeline.index.shelf import Catalogue, Shelf
+from pipeline.models.loading import around, load_clue_writer, load_model, with_scores_of
 from pipeline.planning.plan import Switches
 from pipeline.progress import Progress, unwatched
 from pipeline.readers.base import Reader
@@ -40,7 +44,10 @@ from pipeline.words import NOTHING, Words
 
 if TYPE_CHECKING:
     from pipeline.evaluation.experiment import Evaluation
-    from pipeline.models.loading import Model
+    from pipeline.readers.genmc.reader import GenMCReader
+    from pipeline.training.calibration.calibrating import Report
+    from pipeline.training.reader.course import Trained
+    from pipeline.training.reader.request import Request
 
 _log = logging.getLogger(__name__)
 
@@ -108,34 +115,29 @@ class Engine:
 
     @cached_property
     def model(self) -> Model:
-        from pipeline.models.loading import Model, load_model, shipped_calibration, with_clues
-
         given = self.configuration
         if not isinstance(given.reader, str):
-            model = Model(OwnReader(given.reader), shipped_calibration())
+            model = around(OwnReader(given.reader))
         elif given.reader == LANGUAGE_MODEL:
-            model = Model(self._language_model(), shipped_calibration())
+            model = around(self._language_model())
         else:
             model = load_model(given.reader, given.model, given.runtime, given.layout)
-        if given.clues and (given.reader != "genmc" or given.clue_model):
-            return with_clues(model, given.clue_model, given.runtime)
-        return model
+        another = given.clues and (given.reader != "genmc" or given.clue_model)
+        return with_scores_of(model, self._clue_writer) if another else model
 
     @cached_property
     def settings(self) -> Settings:
-        from pipeline.models.loading import clue_writer
-
         given, method = self.configuration, Method(self.configuration.method)
         if method is Method.DEFAULT and not isinstance(given.reader, str):
             method = Method.JJS  # The blend is fitted to our reader, and would overrule another.
-        genmc = given.clue_model or (given.model if given.reader == "genmc" else None)
-        return Settings(
-            method,
-            Switches(given.negation, given.all_of_the_above, given.none_of_the_above),
-            given.evidence_tokens,
-            given.min_confidence,
-            clue_writer(genmc, given.runtime) if given.clues else None,
-        )
+        switches = Switches(given.negation, given.all_of_the_above, given.none_of_the_above)
+        return Settings(method, switches, given.evidence_tokens, given.min_confidence)
+
+    @cached_property
+    def _clue_writer(self) -> GenMCReader:
+        given = self.configuration
+        own = given.model if given.reader == "genmc" else None
+        return load_clue_writer(given.clue_model or own, given.runtime)
 
     def load(self, *, shelf: bool) -> None:
         """Open the parts now, so that a fault shows at once and threads may share the engine."""
@@ -154,20 +156,21 @@ class Engine:
     def retrieval(
         self, shelf: Searchable, sources: Collection[Source] = INDEXED_SOURCES
     ) -> EvidenceSource:
-        return RetrievedEvidence(shelf, self.model.calibration.ranking, sources)
+        found = RetrievedEvidence(shelf, self.model.rarity, self.model.calibration.ranking, sources)
+        return CluedEvidence(found, self._clue_writer.clue) if self.configuration.clues else found
 
     @contextmanager
     def answerer(
-        self, source: EvidenceSource, output: Path | None = None, reader: Reader | None = None
+        self, source: EvidenceSource, output: Path | None = None, model: Model | None = None
     ) -> Iterator[Answerer]:
         """Write `output` inside the block: until it ends, the scores are kept for resuming."""
         with ExitStack() as stack:
-            reader = reader or self.model.reader
+            model = model or self.model
             if output:
                 from pipeline.answering.journal import journalled
 
-                reader = stack.enter_context(journalled(reader, output))
-            yield Answerer(reader, source, self.model.calibration, self.settings)
+                model = replace(model, reader=stack.enter_context(journalled(model.reader, output)))
+            yield Answerer(model, source, self.settings)
 
     @contextmanager
     def answering(
@@ -179,7 +182,7 @@ class Engine:
                 yield first
                 return
             journal = output and output.with_name(f"{output.name}.llm")
-            with self.answerer(source, journal, self._language_model()) as second:
+            with self.answerer(source, journal, around(self._language_model())) as second:
                 yield Escalation(first, second, self.configuration.escalate_below)
 
     def evidence(self, items: Sequence[Item], shelf: Shelf | None = None) -> EvidenceSource:
@@ -249,6 +252,24 @@ class Engine:
             if folder:
                 write_evaluation(folder, evaluation)
         return evaluation
+
+    def train(self, request: Request) -> Trained | None:
+        from pipeline.training.reader.course import check_output, train
+
+        check_output(request.output)
+        given, dev = self.configuration, (request.dev,) if request.dev else ()
+        items, held_out = (
+            self.read_exams(),
+            Engine(replace(given, exams=dev, key=None)).read_exams(),
+        )
+        return train(request, items, held_out, self.index if given.names_a_shelf else None)
+
+    def calibrate(self, output: Path | None, progress: Progress = unwatched) -> Report:
+        from pipeline.training.calibration.calibrating import calibrate, output_for
+
+        file, items = output_for(output, self.configuration.model, self.inputs), self.read_exams()
+        with self.answerer(NoEvidence(), file) as answerer:
+            return calibrate(answerer, self.shelf, items, file, progress)
 
     def _compared(self, items: Sequence[Item], study: Study) -> dict[Evidence, EvidenceSource]:
         from pipeline.evaluation.stored_run import StoredRun, read_run

@@ -2,10 +2,14 @@
 
 import json
 
+from pipeline.models.loading import PRECEDENTS, TABLES, rarity_in
 from pipeline.planning.plan import make_plan
-from pipeline.readers.base import Prompt
+from pipeline.readers.base import Prompt, Scores
 from pipeline.records import Citation, Passage, Question, Source
+from pipeline.selection.precedents import Precedents
+from pipeline.selection.signs import Signs
 
+RARITY = rarity_in(TABLES)
 RIVERS = ("淡水河", "濁水溪", "高屏溪")
 
 
@@ -30,3 +34,10 @@ def write_jsonl(path, records):
 
 def read_jsonl(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def signs_of(prompt, *logits, verdicts=(), reckonings=None, precedents=None):
+    """`verdicts` has a (supported, contradicted) pair of logits for each candidate."""
+    scores = Scores(logits, logits, "", *zip(*verdicts, strict=True))
+    reckonings = reckonings or (None,) * len(prompt.plan.ordinary)
+    return Signs(RARITY, precedents or Precedents(TABLES / PRECEDENTS), prompt, scores, reckonings)

@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
-import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from pipeline.evidence.excerpts import DEFAULT_BUDGET, excerpt
+from pipeline.answering.deciding import abstain_below, abstention, decide
+from pipeline.answering.model import Model
+from pipeline.answering.prompting import prompt_for, with_own_passage
+from pipeline.evidence.blanks import Filling, fillings
+from pipeline.evidence.computed import reckon
+from pipeline.evidence.excerpts import DEFAULT_BUDGET
 from pipeline.evidence.sources import EvidenceSource
-from pipeline.planning.plan import Form, Plan, Switches, make_plan
-from pipeline.readers.base import Prompt, Reader, Reply, Result, Scores, Unread
-from pipeline.records import Answer, Citation, Flag, Hit, Item, Question, Rule, Source
-from pipeline.selection.blend import select_blended
-from pipeline.selection.calibration import Calibration
-from pipeline.selection.decision import Method, from_reply
-from pipeline.selection.paper import select_as_in_paper
-from pipeline.text.folding import sentences
-from pipeline.text.overlap import Inquiry, terms_of
+from pipeline.planning.plan import Form, Plan, Switches, make_plan, with_fillings
+from pipeline.readers.base import Prompt, Result, Scores, Unread
+from pipeline.records import Answer, Basis, Evidence, Flag, Item, Question
+from pipeline.selection.decision import Method
+from pipeline.selection.signs import Signs
+from pipeline.words import Words
 
-_COVERED = 0.5
 _SURE_ENOUGH_TO_DISPUTE = 0.9
 _TOO_LONG = Unread(
-    "The question and an option alone are more than the reader takes.", Flag.TOO_LONG
+    Words(
+        "The question and an option alone are more than the reader takes.",
+        "光是題目加上一個選項，就超過了模型能讀的長度。",
+    ),
+    Flag.TOO_LONG,
+)
+_NO_FILLING = Unread(
+    Words("The evidence holds nothing to fill the blank with.", "依據中找不到可以填入空格的文字。"),
+    Flag.NOT_COVERED,
 )
 
 
@@ -34,17 +42,17 @@ class Settings:
     switches: Switches = field(default_factory=Switches)
     evidence_tokens: int = DEFAULT_BUDGET
     min_confidence: float = 0.0
-    clue: Callable[[Plan], str] | None = field(default=None, repr=False)
-    """Writes the clue that widens a question's search."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     """A question once it has been scored. Any method can decide from it."""
 
-    hits: tuple[Hit, ...]
+    hits: tuple[Evidence, ...]
     prompt: Prompt
     scores: Result
+    signs: Signs | None = None
+    """None for a question that could not be read."""
 
     @property
     def plan(self) -> Plan:
@@ -53,9 +61,8 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Answerer:
-    reader: Reader
+    model: Model
     source: EvidenceSource
-    calibration: Calibration
     settings: Settings = field(default_factory=Settings)
 
     def answer(self, questions: Iterable[Question]) -> Iterator[Answer]:
@@ -63,13 +70,13 @@ class Answerer:
 
     def read(self, questions: Iterable[Question]) -> Iterator[Reading]:
         """In order, with a bounded number of batches in hand at once."""
-        remaining = iter(questions)
+        remaining, reader = iter(questions), self.model.reader
         pending: deque[Future[list[Reading]]] = deque()
-        pool = ThreadPoolExecutor(self.reader.workers)
+        pool = ThreadPoolExecutor(reader.workers)
         try:
-            while batch := list(islice(remaining, self.reader.batch_size)):
+            while batch := list(islice(remaining, reader.batch_size)):
                 pending.append(pool.submit(self._read_batch, batch))
-                if len(pending) > 4 * self.reader.workers:
+                if len(pending) > 4 * reader.workers:
                     yield from pending.popleft().result()
             while pending:
                 yield from pending.popleft().result()
@@ -77,97 +84,59 @@ class Answerer:
             pool.shutdown(cancel_futures=True)
 
     def decide(self, reading: Reading, method: Method | None = None) -> Answer:
-        plan, prompt, scores = reading.plan, reading.prompt, reading.scores
-        question_id, flags = plan.question.id, _flags(reading)
-        if isinstance(scores, Unread):
-            flags = (*flags, scores.flag)
-            return Answer(
-                question_id, None, (), 0.0, Rule.ABSTAINED, (), flags, plan.negated, scores.reason
-            )
+        if isinstance(reading.scores, Unread):
+            return abstention(reading.plan, reading.scores)
+        assert reading.signs
         method = method or self.settings.method
-        if isinstance(scores, Reply):
-            decision = from_reply(plan, scores)
-        elif method is Method.DEFAULT:
-            decision = select_blended(self.calibration, prompt, scores)
-        else:
-            decision = select_as_in_paper(method, plan, scores)
-        answer = Answer(
-            question_id,
-            decision.answer,
-            decision.scores,
-            decision.confidence,
-            decision.rule,
-            _mark_support(plan, prompt.evidence, decision.answer),
-            flags,
-            plan.negated,
-            clue=scores.clue if isinstance(scores, Scores) else "",
-        )
+        answer = decide(self.model.calibration, reading.signs, reading.scores, method)
         return abstain_below(self.settings.min_confidence, answer)
 
     def _read_batch(self, questions: Sequence[Question]) -> list[Reading]:
-        readings, fitting = [], []
-        for place, question in enumerate(questions):
-            plan = make_plan(question, self.settings.switches)
-            clue = self.settings.clue
-            hits = tuple(self.source.find(replace(plan, clue=clue(plan)) if clue else plan))
-            room = self.reader.room(plan.stem, plan.candidates)
-            evidence = excerpt(plan, hits, min(room, self.settings.evidence_tokens))
-            readings.append(Reading(hits, Prompt(plan, evidence), _TOO_LONG))
-            if room >= 0:
-                fitting.append(place)
-        scored = self.reader.score([readings[at].prompt for at in fitting]) if fitting else []
-        for place, scores in zip(fitting, scored, strict=True):
-            readings[place] = replace(readings[place], scores=scores)
-        return readings
+        prepared = list(map(self._prepare, questions))
+        prompts = [prompt for _, prompt, _, fault in prepared if fault is None]
+        scored = iter(self.model.reader.score(prompts) if prompts else [])
+        return [
+            self._reading(found, prompt, spans, fault or next(scored))
+            for found, prompt, spans, fault in prepared
+        ]
 
+    def _prepare(
+        self, question: Question
+    ) -> tuple[list[Evidence], Prompt, list[Filling], Unread | None]:
+        plan = make_plan(question, self.settings.switches)
+        found, spans = self.source.find(plan), []
+        if plan.form is Form.BLANK:
+            if not (spans := fillings(question.stem, with_own_passage(plan, found))):
+                return found, Prompt(plan, ()), spans, _NO_FILLING
+            plan = with_fillings(plan, [span.text for span in spans])
+        room = self.model.reader.room(plan.stem, plan.candidates)
+        prompt = prompt_for(
+            self.model.rarity, plan, found, min(room, self.settings.evidence_tokens)
+        )
+        return found, prompt, spans, _TOO_LONG if room < 0 else None
 
-def abstain_below(least: float, answer: Answer) -> Answer:
-    if answer.answer is None or answer.confidence >= least:
-        return answer
-    return replace(
-        answer,
-        answer=None,
-        rule=Rule.ABSTAINED,
-        flags=(*answer.flags, Flag.LOW_CONFIDENCE),
-        reason=f"The best guess, {answer.answer}, has confidence {answer.confidence:.2f}, "
-        f"below {least:g}.",
-    )
+    def _reading(
+        self, found: list[Evidence], prompt: Prompt, spans: list[Filling], result: Result
+    ) -> Reading:
+        if isinstance(result, Unread):
+            return Reading(tuple(found), prompt, result)
+        plan, model = prompt.plan, self.model
+        neutral = (0.0,) * len(plan.candidates)
+        scores = result if isinstance(result, Scores) else Scores(neutral, neutral)
+        reckonings = (None,) * len(spans) or reckon(plan, with_own_passage(plan, found))
+        signs = Signs(model.rarity, model.precedents, prompt, scores, reckonings, spans)
+        return Reading(tuple(found), prompt, result, signs)
 
 
 def review(item: Item, answer: Answer) -> Answer:
     """Flag a confident disagreement. The key is seen only once the answer is made."""
-    sure = answer.answer is not None and answer.confidence >= _SURE_ENOUGH_TO_DISPUTE
-    if sure and item.grade(answer.answer) is False:
+    sure = (
+        answer.basis is not Basis.GENERAL_KNOWLEDGE and answer.confidence >= _SURE_ENOUGH_TO_DISPUTE
+    )
+    if sure and answer.answer is not None and item.grade(answer.answer) is False:
         return replace(answer, flags=(*answer.flags, Flag.DISAGREES_WITH_KEY))
     return answer
 
 
 def reviewed(items: Iterable[Item], answers: Iterable[Answer]) -> Iterator[tuple[Item, Answer]]:
     return ((item, review(item, answer)) for item, answer in zip(items, answers, strict=True))
-
-
-def _flags(reading: Reading) -> tuple[Flag, ...]:
-    plan = reading.plan
-    in_textbook = sum(h.score for h in reading.hits if h.passage.source is not Source.WIKIPEDIA)
-    raised = {
-        Flag.NO_EVIDENCE: not reading.prompt.evidence and not isinstance(reading.scores, Unread),
-        Flag.NOT_COVERED: in_textbook < _COVERED and not plan.question.passage,
-        Flag.ORDERING: plan.form is Form.ORDER,
-    }
-    return (*plan.question.flags, *(flag for flag, applies in raised.items() if applies))
-
-
-def _mark_support(plan: Plan, evidence: tuple[Citation, ...], answer: str) -> tuple[Citation, ...]:
-    """Mark the sentence that best joins the stem to the candidates which the answer says hold."""
-    claims = [plan.candidates[place] for place in plan.holding(answer)] or plan.claims
-    inquiry = Inquiry(plan.topic, claims)
-    best, marked = 0.0, evidence
-    for place, citation in enumerate(evidence):
-        for sentence in sentences(citation.text):
-            terms = terms_of(sentence)
-            strength = inquiry.link(terms) + inquiry.stem.share_in(terms) / 4
-            strength *= math.sqrt(citation.relevance)
-            if strength > best:
-                supporting = replace(citation, support=sentence.strip())
-                best, marked = strength, (*evidence[:place], supporting, *evidence[place + 1 :])
-    return marked

@@ -17,7 +17,7 @@ from pipeline.evaluation.retrieval_quality import trec_token
 from pipeline.evidence.sources import EvidenceSource, Searchable
 from pipeline.index.retriever import by_rank
 from pipeline.planning.plan import Plan
-from pipeline.records import Hit, Item, Passage, Source
+from pipeline.records import Evidence, Hit, Item, Passage, Source
 from pipeline.words import Words, verbatim
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class StoredRun:
     scored: Mapping[str, Sequence[tuple[Passage, float]]]
     retrieval: Callable[[Searchable], EvidenceSource]
 
-    def find(self, plan: Plan) -> list[Hit]:
+    def find(self, plan: Plan) -> list[Evidence]:
         listed = _Listed(self.scored.get(plan.question.id, ()))
         in_order = {source: iter(listed.search(source, "", _DEPTH)) for source in Source}
         return [

@@ -6,7 +6,6 @@ import hashlib
 import json
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
@@ -25,12 +24,11 @@ def describe_versions(
     package = Path(__file__).parents[1]
     source = b"".join(file.read_bytes() for file in sorted(package.rglob("*.py")))
     questions = json.dumps([item_to_json(item) for item in items])
-    calibration = json.dumps(asdict(answerer.calibration), sort_keys=True)
     libraries = ", ".join(map(_release, _LIBRARIES))
     return {
         "questions": f"{name} ({_digest(questions.encode())})",
-        "model": answerer.reader.fingerprint,
-        "calibration": _digest(calibration.encode()),
+        "model": answerer.model.fingerprint,
+        "calibration": _digest(repr(answerer.model.calibration).encode()),
         "index": shelf.description,
         **({"run": f"{run.name} ({_digest(run.read_bytes())})"} if run else {}),
         "code": f"{_release('textbook-qa')} (source {_digest(source)})",

@@ -1,83 +1,138 @@
-"""Choose the concrete reader and its calibration, for the command, the page and the API."""
+"""Open a model: a reader's folder, with the shipped tables wherever it has none of its own."""
 
 from __future__ import annotations
 
 import logging
-import platform
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pipeline.answering.model import Model
 from pipeline.errors import InputError
-from pipeline.planning.plan import Plan
+from pipeline.files import replacing
 from pipeline.readers.base import Reader
 from pipeline.readers.bert.encoding import Layout
-from pipeline.readers.bert.folder import SHIPPED, open_model
+from pipeline.readers.bert.folder import SHIPPED, Family, ModelFolder, open_model
 from pipeline.readers.genmc import folder as genmc_folder
 from pipeline.readers.genmc.enhancer import EnhancedReader
 from pipeline.readers.lexical import LexicalReader
-from pipeline.selection.calibration import CALIBRATION, Calibration, load_calibration
+from pipeline.selection.calibration import CALIBRATION, Calibration, Weights, load_calibration
+from pipeline.selection.precedents import Precedents
+from pipeline.text.overlap import Rarity
+from pipeline.words import Words, verbatim
 
 if TYPE_CHECKING:
     from pipeline.readers.genmc.reader import GenMCReader
 
-LEXICAL_CALIBRATION = SHIPPED / f"lexical-{CALIBRATION}"
+LEXICAL = Path(__file__).with_name("lexical")
+TABLES = Path(__file__).with_name("tables")
+COUNTS, PRECEDENTS = "gram_counts.json", "precedents.npz"
+# Fitted for a BERT with the two heads that GenMC has too, and no verdicts.
+_WITHOUT_VERDICTS = TABLES / "two-head-calibration.json"
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Model:
-    reader: Reader
-    calibration: Calibration
 
 
 def load_model(
     reader: str = "bert", model: str | None = None, runtime: str = "auto", layout: str | None = None
 ) -> Model:
     if reader == "lexical":
-        calibration = Path(model) / CALIBRATION if model else LEXICAL_CALIBRATION
-        if not calibration.is_file():
-            raise InputError(
-                f"The lexical reader needs no model, and {model} has no {CALIBRATION}."
-            )
-        return Model(LexicalReader(), load_calibration(calibration))
+        return _lexical(Path(model) if model else LEXICAL)
     if reader == "genmc":
-        trained = _open_genmc(model)
         if layout:
-            raise InputError("GenMC keeps the layout that it was trained with; leave out --layout.")
-        return Model(_genmc(trained, runtime), _calibration_in(trained.path))
-    if reader != "bert":
-        raise InputError(f"There is no reader named {reader!r}; choose bert, genmc or lexical.")
-    folder = Path(model) if model else SHIPPED
-    return Model(_bert(folder, runtime, layout), _calibration_in(folder))
+            what = Words(
+                "GenMC keeps the layout that it was trained with.",
+                "GenMC 只能沿用訓練時的輸入格式。",
+                ("layout",),
+            )
+            raise InputError(what)
+        trained = _open_genmc(model)
+        return _bundle(_genmc(trained, runtime), trained.path, _WITHOUT_VERDICTS)
+    folder = open_model(Path(model) if model else SHIPPED)
+    judges = folder.architecture.family is Family.DEBERTA
+    borrowed = SHIPPED / CALIBRATION if judges else _WITHOUT_VERDICTS
+    return _bundle(_bert(folder, runtime, layout), folder.path, borrowed)
 
 
-def with_clues(model: Model, genmc: str | None = None, runtime: str = "auto") -> Model:
-    """Join a GenMC's scores to the model's. `clue_writer` is the enhancer's other half."""
-    return replace(model, reader=EnhancedReader(model.reader, _genmc(_open_genmc(genmc), runtime)))
+def around(reader: Reader) -> Model:
+    """For a reader that decides alone. Word overlap finds its evidence and marks the sentences."""
+    return replace(_lexical(LEXICAL), reader=reader)
 
 
-def clue_writer(genmc: str | None = None, runtime: str = "auto") -> Callable[[Plan], str]:
-    trained = _open_genmc(genmc)
-    if not trained.design.variant.has_clue:
+def load_clue_writer(model: str | None = None, runtime: str = "auto") -> GenMCReader:
+    trained = _open_genmc(model)
+    if not (variant := trained.design.variant).has_clue:
         raise InputError(
-            f"{trained.path} is a {trained.design.variant} model, which writes no clue; name a "
-            "GenMC with --clue-model."
+            Words(f"A {variant} model writes no clue.", f"{variant} 模型不會產生線索。"),
+            verbatim(trained.path),
+            Words("Name a GenMC.", "請指定 GenMC 模型。", ("clue_model",)),
         )
-    return _genmc(trained, runtime).clue
+    return _genmc(trained, runtime)
 
 
-def shipped_calibration() -> Calibration:
-    return load_calibration(SHIPPED / CALIBRATION)
+def with_scores_of(model: Model, genmc: Reader) -> Model:
+    return replace(model, reader=EnhancedReader(model.reader, genmc))
 
 
-def _bert(folder: Path, runtime: str, layout: str | None) -> Reader:
-    model = open_model(folder)
+def rarity_in(folder: Path) -> Rarity:
+    return Rarity(_table(folder, COUNTS))
+
+
+def shipped_ranking() -> Weights:
+    return _calibration(SHIPPED / CALIBRATION).ranking
+
+
+def copy_tables(start: Path, folder: Path) -> None:
+    """A trained reader keeps its own, so that no later release's can upset its calibration."""
+    for name in (COUNTS, PRECEDENTS):
+        with replacing(folder / name) as scratch:
+            shutil.copyfile(_table(start, name), scratch)
+
+
+def _lexical(folder: Path) -> Model:
+    if not (folder / CALIBRATION).is_file():
+        raise InputError(
+            Words(
+                f"The lexical reader needs no model, and this folder has no {CALIBRATION}.",
+                f"字詞比對不需要模型，而這個資料夾也沒有 {CALIBRATION}。",
+                ("model",),
+            ),
+            verbatim(folder),
+        )
+    return _bundle(LexicalReader(rarity_in(folder)), folder, LEXICAL / CALIBRATION)
+
+
+def _bundle(reader: Reader, folder: Path, borrowed: Path) -> Model:
+    file = folder / CALIBRATION
+    if not file.is_file():
+        _log.warning(
+            Words(
+                f"{folder} has no calibration of its own, so the default method blends with "
+                "weights fitted for another reader, and confidence may be off. Fit one, or take the "
+                "reader's scores alone with the method jjs.",
+                f"{folder} 沒有自己的校準檔，預設方法會借用其他模型的權重，信心可能不準。"
+                "請先校準，或改用只看模型分數的 jjs 方法。",
+                ("method",),
+                "calibrate",
+            )
+        )
+        file = borrowed
+    precedents = Precedents(_table(folder, PRECEDENTS))
+    return Model(reader, _calibration(file), rarity_in(folder), precedents)
+
+
+def _table(folder: Path, name: str) -> Path:
+    return folder / name if (folder / name).is_file() else TABLES / name
+
+
+def _calibration(file: Path) -> Calibration:
+    # The lexical reader's other parts weigh no network, and so suit any.
+    return load_calibration(file, load_calibration(LEXICAL / CALIBRATION))
+
+
+def _bert(model: ModelFolder, runtime: str, layout: str | None) -> Reader:
     chosen = Layout(layout) if layout else model.architecture.layout
-    if runtime == "torch" or (runtime == "auto" and _has_gpu()):
+    if runtime == "torch":
         from pipeline.readers.bert.torch_reader import TorchBertReader
 
         return TorchBertReader(model, chosen)
@@ -90,7 +145,6 @@ def _open_genmc(model: str | None) -> genmc_folder.Trained:
     return genmc_folder.open_trained(Path(model) if model else genmc_folder.SHIPPED)
 
 
-@lru_cache(maxsize=1)  # the enhancer's two halves share one network
 def _genmc(trained: genmc_folder.Trained, runtime: str) -> GenMCReader:
     from pipeline.readers.bert.network import best_device
     from pipeline.readers.genmc.from_bert import BertBackbone
@@ -98,37 +152,14 @@ def _genmc(trained: genmc_folder.Trained, runtime: str) -> GenMCReader:
     from pipeline.readers.genmc.reader import GenMCReader
     from pipeline.readers.torch_int8 import is_supported, quantise_frozen_layers
 
-    device = best_device()
-    network = GenMC(trained.design)
+    network, name = GenMC(trained.design), f"genmc-{trained.fingerprint()}"
     network.load(trained)
     network.merge_adapters()
-    name, on_cpu = f"genmc-{trained.fingerprint()}", device.type == "cpu"
+    if runtime == "torch" and (device := best_device()).type != "cpu":
+        return GenMCReader(network.to(device), f"{name}-fp32", batch_size=32)
     # On t5-small, int8 saves little time and changes some clues.
-    suits_int8 = is_supported() and on_cpu and isinstance(network.backbone, BertBackbone)
-    if runtime == "int8" or (runtime == "auto" and suits_int8):
+    suits_int8 = is_supported() and isinstance(network.backbone, BertBackbone)
+    if int8 := runtime == "int8" or (runtime == "auto" and suits_int8):
         quantise_frozen_layers(network)
-        # Read alone, a question cannot have its rounding changed by others.
-        return GenMCReader(network, f"{name}-int8", batch_size=1)
-    return GenMCReader(network.to(device), f"{name}-fp32", batch_size=1 if on_cpu else 32)
-
-
-def _calibration_in(folder: Path) -> Calibration:
-    if (folder / CALIBRATION).is_file():
-        return load_calibration(folder / CALIBRATION)
-    _log.warning(
-        "%s has no calibration of its own, so the default method blends with the weights fitted "
-        "for the shipped BERT reader, and confidence may be off. `textbook-qa calibrate` fits "
-        "one; `--method jjs` uses the reader's scores alone.",
-        folder,
-    )
-    return shipped_calibration()
-
-
-def _has_gpu() -> bool:
-    # Importing torch takes seconds, so it is asked only where a GPU is likely.
-    apple_silicon = (platform.system(), platform.machine()) == ("Darwin", "arm64")
-    if not (apple_silicon or shutil.which("nvidia-smi")):
-        return False
-    import torch
-
-    return bool(torch.cuda.is_available() or torch.backends.mps.is_available())
+    # Read alone, a question cannot have its rounding changed by others.
+    return GenMCReader(network, f"{name}-{'int8' if int8 else 'fp32'}", batch_size=1)

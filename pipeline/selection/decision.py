@@ -46,6 +46,13 @@ def sigmoid(logit: float) -> float:
     return softmax([logit, 0.0])[0]
 
 
+def to_logit(chance: float, limit: float = 7.0) -> float:
+    """Within a limit, so that no certainty outweighs all else."""
+    least = sigmoid(-limit)
+    chance = min(max(chance, least), 1 - least)
+    return math.log(chance / (1 - chance))
+
+
 def most_likely(chances: Sequence[float]) -> int:
     return max(range(len(chances)), key=chances.__getitem__)
 

@@ -6,10 +6,9 @@ Training on a question takes a third of a second, and a lookup among them all so
 from __future__ import annotations
 
 import math
-import threading
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +16,11 @@ from numpy.typing import NDArray
 
 from pipeline.text.overlap import terms_of
 
-PRECEDENTS_FILE = Path(__file__).parents[1] / "models" / "bert" / "precedents.npz"
 LINKS = HELD, FAILED, SAID = ("held", "failed", "said")
 """Pairs of texts: a stem and an option that holds, or that does not; a sentence and itself."""
 
 # The likeness that texts have by chance. A total well below it says nothing.
 _BACKGROUND = 0.003
-_loading = threading.Lock()
 
 
 def term_codes(text: str) -> list[int]:
@@ -32,6 +29,20 @@ def term_codes(text: str) -> list[int]:
 
 
 class Precedents:
+    """Read from its file when first needed: most questions are answered without it."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+
+    @cached_property
+    def _table(self) -> _Table:
+        return _Table(self.file)
+
+    def features(self, stem: str, claims: Sequence[str]) -> list[dict[str, float]]:
+        return self._table.features(stem, claims)
+
+
+class _Table:
     """The file lists the texts that hold each term, and the linked pairs of texts.
 
     SciPy's sparse matrices would serve, but importing them slows every start.
@@ -74,13 +85,3 @@ class Precedents:
             shared[self._holders[self._starts[term] : self._starts[term + 1]]] += self._rarity[term]
         length = self._rarity[known].sum() + (len(codes) - len(known)) * math.log(self._texts) ** 2
         return shared**2 / (self._lengths * (length or 1.0))
-
-
-def shipped_precedents() -> Precedents:
-    with _loading:  # the web page answers on several threads
-        return _load()
-
-
-@cache
-def _load() -> Precedents:
-    return Precedents(PRECEDENTS_FILE)

@@ -6,16 +6,14 @@ Overlap alone cannot part two options that one sentence holds, as in 甲溪最�
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
-
-from pipeline.text.overlap import weight_of
+from collections.abc import Iterable, Iterator, Mapping
 
 _FADE_CHARACTERS = 6
 
 
 class Proximity:
-    def __init__(self, anchors: Iterable[str], folded_texts: Iterable[str]) -> None:
-        weights = {anchor: weight_of(anchor) for anchor in anchors}
+    def __init__(self, weights: Mapping[str, float], folded_texts: Iterable[str]) -> None:
+        """`weights` are those of the stem's terms."""
         self._total = 1 + math.fsum(weights.values())
         self._texts = [
             (text, [(weights[a], list(_centres(a, text))) for a in weights if a in text])

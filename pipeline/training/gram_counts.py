@@ -10,7 +10,8 @@ from pathlib import Path
 from pipeline.corpus.textbooks.reading import read_textbook
 from pipeline.exams import read_exam
 from pipeline.files import write_text
-from pipeline.text.overlap import COUNTS_FILE, terms_of
+from pipeline.models.loading import COUNTS, TABLES
+from pipeline.text.overlap import terms_of
 
 _LEAST_COUNT = 5
 
@@ -21,7 +22,8 @@ def main(lessons: Path, *exams: Path) -> None:
     texts += [item.question.stem for exam in exams for item in read_exam(exam).items[::4]]
     counts = Counter(term for text in texts for term in terms_of(text))
     common = {term: count for term, count in sorted(counts.items()) if count >= _LEAST_COUNT}
-    write_text(COUNTS_FILE, json.dumps({"texts": len(texts), "counts": common}, ensure_ascii=False))
+    table = {"texts": len(texts), "counts": common}
+    write_text(TABLES / COUNTS, json.dumps(table, ensure_ascii=False))
 
 
 if __name__ == "__main__":

@@ -11,9 +11,10 @@ import numpy as np
 
 from pipeline.exams import read_exam
 from pipeline.files import replacing
+from pipeline.models.loading import PRECEDENTS, TABLES
 from pipeline.planning.plan import Form, make_plan
 from pipeline.records import Item
-from pipeline.selection.precedents import FAILED, HELD, LINKS, PRECEDENTS_FILE, SAID, term_codes
+from pipeline.selection.precedents import FAILED, HELD, LINKS, SAID, term_codes
 from pipeline.text.folding import sentences
 
 
@@ -53,4 +54,4 @@ def _links(item: Item) -> Iterator[tuple[str, str, str]]:
 
 if __name__ == "__main__":
     exams = (read_exam(Path(name)) for name in sys.argv[1:])
-    write_precedents((item for exam in exams for item in exam.items), PRECEDENTS_FILE)
+    write_precedents((item for exam in exams for item in exam.items), TABLES / PRECEDENTS)

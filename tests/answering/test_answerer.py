@@ -5,10 +5,11 @@ import pytest
 from pipeline.answering.answerer import Answerer, Settings, review
 from pipeline.answering.journal import journalled
 from pipeline.evidence.sources import GoldEvidence, NoEvidence
-from pipeline.models.loading import load_model
+from pipeline.models.loading import around
 from pipeline.readers.lexical import LexicalReader
-from pipeline.records import Flag, Item, Key, Question, Rule
-from tests.builders import RIVERS, prompt_of
+from pipeline.records import Basis, Flag, Item, Key, Question, QuestionType, Rule
+from tests.builders import RARITY, RIVERS, prompt_of
+from tests.selection.weights import HAND_SET
 
 QUESTION = Question("1", "最長的河是哪一條？", RIVERS)
 ITEM = Item(QUESTION, Key(("B",)), evidence=("臺灣多山。最長的河是濁水溪。河水很急。",))
@@ -26,9 +27,8 @@ class CountingReader(LexicalReader):
 
 
 def answerer(source=None, **settings):
-    calibration = load_model("lexical").calibration
-    source = source or GoldEvidence([ITEM])
-    return Answerer(CountingReader(), source, calibration, Settings(**settings))
+    model = replace(around(CountingReader(RARITY)), calibration=HAND_SET)
+    return Answerer(model, source or GoldEvidence([ITEM]), Settings(**settings))
 
 
 def test_the_supporting_sentence_is_marked():
@@ -54,16 +54,26 @@ def test_below_the_least_confidence_it_abstains_with_a_reason():
     assert "below 0.8" in answer.reason
 
 
+def test_a_blank_is_filled_from_the_evidence_or_not_at_all():
+    blank = Question("1", "島上最長的河是（　　）。", type=QuestionType.FILL_IN)
+    [filled], [empty] = answerer().answer([blank]), answerer(NoEvidence()).answer([blank])
+    assert (filled.answer, filled.rule) == ("濁水溪", Rule.FILL_IN)
+    assert filled.judgments[0].support == filled.evidence[0].support == "最長的河是濁水溪。"
+    assert Item(blank, Key(("浊水溪",))).grade(filled.answer)
+    assert (empty.answer, empty.flags) == (None, (Flag.NOT_COVERED,))
+
+
 def test_only_a_confident_answer_disputes_a_key():
     [answer] = answerer().answer([QUESTION])
     wrong_key = replace(ITEM, key=Key(("A",)))
     assert review(wrong_key, answer).flags == (Flag.DISAGREES_WITH_KEY,)
     assert review(wrong_key, replace(answer, confidence=0.6)).flags == ()
+    assert review(wrong_key, replace(answer, basis=Basis.GENERAL_KNOWLEDGE)).flags == ()
     assert review(ITEM, answer).flags == review(replace(ITEM, key=Key(())), answer).flags == ()
 
 
 def test_a_journal_keeps_only_results_that_still_hold(tmp_path):
-    output, reader = tmp_path / "out.jsonl", CountingReader()
+    output, reader = tmp_path / "out.jsonl", CountingReader(RARITY)
     with pytest.raises(KeyboardInterrupt), journalled(reader, output) as first:
         expected = first.score([prompt_of()])
         raise KeyboardInterrupt

@@ -159,4 +159,4 @@ def test_a_model_that_cannot_be_downloaded_gets_one_message(tmp_path):
     offline["TEXTBOOK_QA_CACHE"] = str(tmp_path / "cache")
     result = subprocess.run([sys.executable, *command], capture_output=True, text=True, env=offline)
     assert result.returncode == 1
-    assert "Cannot download" in result.stderr and "Traceback" not in result.stderr
+    assert "cannot be downloaded" in result.stderr and "Traceback" not in result.stderr

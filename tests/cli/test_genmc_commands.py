@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from pipeline.answering.answerer import Answerer, Settings
+from pipeline.answering.answerer import Answerer
 from pipeline.cli import main
-from pipeline.evidence.sources import RetrievedEvidence
+from pipeline.evidence.sources import CluedEvidence, RetrievedEvidence
 from pipeline.exams import item_to_json
-from pipeline.models.loading import clue_writer, load_model, with_clues
+from pipeline.models.loading import load_clue_writer, load_model, with_scores_of
 from pipeline.readers.genmc import folder
 from pipeline.records import Hit, Passage, Source
 from tests.builders import write_jsonl
@@ -39,7 +39,7 @@ def test_a_trained_model_answers_with_clues_and_says_whose_blend_it_has(exam, tr
     got, warnings = answers(capsys, exam, "--reader", "genmc", "--model", trained)
     assert [one["answer"] for one in got] == ["B", "A", "D", "C"]
     assert [one["clue"] for one in got] == ["蜂蜜", "冰塊", "漁港", "師傅"]
-    assert "fitted for the shipped BERT reader" in warnings
+    assert "fitted for another reader" in warnings
 
 
 def test_clues_are_off_until_asked_for(exam, trained, capsys):
@@ -56,11 +56,11 @@ def test_the_clue_widens_the_query_and_the_journal_can_tell(trained):
             found = source is Source.TEXTBOOK and query.endswith("火，冰塊")
             return [Hit(Passage(source, "L1", "冰塊很冷。"), 1.0)] if found else []
 
-    plain = load_model("lexical")
-    model = with_clues(plain, trained)
-    source = RetrievedEvidence(Index(), model.calibration.ranking)
-    for clue, cited in ((None, []), (clue_writer(trained), ["冰塊很冷。"])):
-        answerer = Answerer(model.reader, source, model.calibration, Settings(clue=clue))
+    plain, writer = load_model("lexical"), load_clue_writer(trained)
+    model = with_scores_of(plain, writer)
+    found = RetrievedEvidence(Index(), model.rarity, model.calibration.ranking)
+    for source, cited in ((found, []), (CluedEvidence(found, writer.clue), ["冰塊很冷。"])):
+        answerer = Answerer(model, source)
         [answer] = answerer.answer([tiny.CHINESE[1].question])
         assert [citation.text for citation in answer.evidence] == cited
     assert load_model("genmc", trained).reader.fingerprint in model.reader.fingerprint

@@ -1,8 +1,11 @@
+import errno
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from safetensors.numpy import load_file
@@ -21,6 +24,10 @@ def base(tmp_path_factory):
 def command(base, output, *options, exam=demo.EXAM):
     arguments = ["train", exam, "--model", base, "-o", output, "--learning-rate", 0.01, *options]
     return list(map(str, arguments))
+
+
+def share_right(printed):
+    return statistics.fmean(json.loads(line)["correct"] for line in printed.splitlines())
 
 
 def assert_same_weights(one, other, tolerance):
@@ -45,7 +52,7 @@ def test_a_killed_run_resumes_to_the_same_weights(base, tmp_path, demo_index, ca
     options = ["--epochs", 4, "--index", demo_index]
     killed = command(base, tmp_path / "killed", *options)
     with subprocess.Popen([sys.executable, "run_pipeline.py", *killed]) as process:
-        while process.poll() is None and not (tmp_path / "killed" / "checkpoint.pt").exists():
+        while process.poll() is None and not (tmp_path / "killed" / "manifest.json").exists():
             time.sleep(0.005)
         process.kill()
     assert main([*killed, "--seed", "1"]) == 2
@@ -80,7 +87,7 @@ def test_training_refuses_a_folder_of_other_files_and_questions_without_keys(
 ):
     exam = write_jsonl(tmp_path / "exam.jsonl", [{"question": "誰？", "options": ["甲", "乙"]}])
     assert main(command(base, tmp_path)) == 2
-    assert "name a new folder" in capsys.readouterr().err
+    assert "Name a new folder" in capsys.readouterr().err
     assert main(command(base, tmp_path / "model", exam=exam)) == 2
     assert "needs a key" in capsys.readouterr().err
 
@@ -90,7 +97,43 @@ def test_a_calibration_is_fitted_cross_validated_and_then_used(tmp_path, demo_in
     assert main(["calibrate", *common, "-o", str(tmp_path / "calibration.json")]) == 0
     [row] = [line.split() for line in capsys.readouterr().out.splitlines() if "LSE" in line]
     assert row[1] == "80" and float(row[2]) > 0.5
-    assert main(["answer", *common]) == 0
-    shipped = capsys.readouterr().out
     assert main(["answer", *common, "--model", str(tmp_path)]) == 0
-    assert capsys.readouterr().out != shipped
+    assert share_right(capsys.readouterr().out) >= float(row[2]) - 0.05
+
+
+def test_a_calibration_learns_what_its_keys_teach(tmp_path, demo_index, capsys):
+    """Keyed by the longest option, the questions can be answered only by new weights."""
+    plain = [one for one in read_jsonl(demo.EXAM) if one["type"] == "single"]
+    for one in plain:
+        one["options"] = [*one["options"][:2], "一個和課文毫無關係而且特別長的選項"]
+        one |= {"answer": "C", "negated": False}
+    copies = [one | {"id": f"{one['id']}-{copy}"} for one in plain for copy in (1, 2)]
+    exam = write_jsonl(tmp_path / "exam.jsonl", copies)
+    common = [str(exam), "--index", str(demo_index), "--reader", "lexical"]
+    assert main(["calibrate", *common, "-o", str(tmp_path / "own" / "calibration.json")]) == 0
+    shares = []
+    for model in ([], ["--model", str(tmp_path / "own")]):
+        capsys.readouterr()
+        assert main(["answer", *common, *model]) == 0
+        shares.append(share_right(capsys.readouterr().out))
+    assert shares[0] < 0.3 and shares[1] > 0.8
+
+
+def test_neither_command_replaces_an_input_or_a_finished_reader(base, tmp_path, demo_index):
+    exam, model = write_jsonl(tmp_path / "exam.jsonl", read_jsonl(demo.EXAM)), tmp_path / "model"
+    assert main(command(base, model, "--epochs", 0.2)) == 0
+    (model / "calibration.json").write_text("mine")
+    before = {file: file.read_bytes() for file in (exam, *model.iterdir())}
+    calibrate = ["calibrate", str(exam), "--index", str(demo_index), "--model", str(model), "-o"]
+    assert main(command(base, model)) == 2
+    assert main([*calibrate, str(exam)]) == main([*calibrate, str(model / "manifest.json")]) == 2
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_a_full_disk_is_a_message_and_not_a_traceback(base, tmp_path, monkeypatch, capsys):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    assert main(command(base, tmp_path / "model", "--epochs", 2)) == 1
+    assert "No space left" in capsys.readouterr().err

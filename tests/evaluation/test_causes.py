@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from pipeline import records
 from pipeline.answering.answerer import Answerer, Settings
 from pipeline.evaluation.causes import Cause, History
 from pipeline.evaluation.settings import Case, Evidence
@@ -9,8 +10,7 @@ from pipeline.evaluation.trials import try_cases
 from pipeline.evidence.sources import GoldEvidence
 from pipeline.models.loading import load_model
 from pipeline.planning.plan import Switches
-from pipeline.readers.lexical import LexicalReader
-from pipeline.records import Hit, Item, Key, Passage, Question, Source
+from pipeline.records import Item, Key, Passage, Question, Source
 from pipeline.selection.decision import Method
 from tests.builders import RIVERS
 
@@ -24,7 +24,7 @@ class Found:
 
     def find(self, plan):
         return [
-            Hit(Passage(Source.TEXTBOOK, "lesson", text, number), score)
+            records.Evidence(Passage(Source.TEXTBOOK, "lesson", text, number), score)
             for number, (text, score) in enumerate(self.texts.items())
         ]
 
@@ -40,10 +40,10 @@ def cause(
     **settings,
 ):
     case = Case.of(Item(Question("1", stem, options), Key((key,)), evidence=evidence))
-    calibration, trials = load_model("lexical").calibration, {}
+    model, trials = load_model("lexical"), {}
     sources = {Evidence.GOLD: GoldEvidence([case.item]), Evidence.RETRIEVED: Found(found)}
     for kind, source in sources.items():
-        answerer = Answerer(LexicalReader(), source, calibration, Settings(**settings))
+        answerer = Answerer(model, source, Settings(**settings))
         [trials[kind]] = try_cases(answerer, [case], [method])
     return History(case, trials, relevant).cause(Evidence.RETRIEVED, method)
 

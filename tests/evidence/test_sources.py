@@ -5,18 +5,18 @@ from pipeline.evidence.gold import holds_gold
 from pipeline.evidence.sources import RetrievedEvidence
 from pipeline.index.build import build_index
 from pipeline.index.opened import Index
-from pipeline.models.loading import shipped_calibration
+from pipeline.models.loading import shipped_ranking
 from pipeline.records import Source
-from tests.builders import plan_of
+from tests.builders import RARITY, plan_of
 
 
 def find(folder, plan):
     with Index(folder) as index:
-        return RetrievedEvidence(index, shipped_calibration().ranking).find(plan)
+        return RetrievedEvidence(index, RARITY, shipped_ranking()).find(plan)
 
 
 def chance_of(source, hits):
-    return sum(hit.score for hit in hits if hit.passage.source is source)
+    return sum(hit.chance for hit in hits if hit.passage.source is source)
 
 
 def test_a_simplified_question_finds_the_traditional_lesson(demo_index):
@@ -28,6 +28,14 @@ def test_a_simplified_question_finds_the_traditional_lesson(demo_index):
 def test_an_unrelated_question_gives_every_passage_little_chance(demo_index):
     hits = find(demo_index, plan_of("小提琴有幾根弦？", ["兩根", "五根"]))
     assert chance_of(Source.TEXTBOOK, hits) < 0.5
+
+
+def test_a_stem_without_a_subject_searches_for_each_option(demo_index):
+    plan = plan_of("下列敘述何者正確？", ["濁水溪是最長的河川", "達悟族住在蘭嶼"])
+    found = find(demo_index, plan)
+    best = [max(found, key=lambda one: one.chance_for(at)) for at in (0, 1)]
+    assert "濁水溪" in best[0].passage.text and "達悟族" in best[1].passage.text
+    assert min(one.chance for one in best) > 0.5
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,18 @@
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.errors import InputError
-from pipeline.models.loading import shipped_calibration
-from pipeline.readers.base import Scores
+from pipeline.evidence.computed import Operation, Reckoning
 from pipeline.records import LETTERS, QuestionType, Rule
 from pipeline.selection.blend import select_blended
-from pipeline.selection.calibration import load_calibration, save_calibration
-from tests.builders import RIVERS, prompt_of
+from tests.builders import RIVERS, prompt_of, signs_of
+from tests.selection.weights import HAND_SET
 
-CALIBRATION = shipped_calibration()
 LOGIT = st.floats(-30, 30)
 
 
-def decide(prompt, *logits):
-    return select_blended(CALIBRATION, prompt, Scores(logits, logits))
+def decide(prompt, *logits, **more):
+    return select_blended(HAND_SET, signs_of(prompt, *logits, **more))
 
 
 @given(
@@ -77,13 +72,17 @@ def test_none_of_the_above_needs_evidence_against_the_others():
     assert decide(prompt_of(options=options, evidence=""), *low).scores[3] < 0.35
 
 
-def test_a_calibration_reads_back_and_a_newer_one_is_refused(tmp_path):
-    file = tmp_path / "calibration.json"
-    save_calibration(file, CALIBRATION)
-    assert load_calibration(file) == CALIBRATION
-    file.write_text(json.dumps({"format_version": 99}))
-    with pytest.raises(InputError, match="newer"):
-        load_calibration(file)
+@pytest.mark.parametrize(
+    ("operation", "holds", "logit", "answer"),
+    [
+        (Operation.MATCH, False, 3, "F"),
+        (Operation.MATCH, True, -3, "F"),
+        (Operation.COMPARISON, True, -3, "T"),
+    ],
+)
+def test_a_right_number_alone_does_not_make_a_statement_true(operation, holds, logit, answer):
+    prompt = prompt_of("橋長五十公尺。", (), "橋長60公尺。", type=QuestionType.TRUE_FALSE)
+    assert decide(prompt, logit, reckonings=[Reckoning(holds, 1, operation, ())]).answer == answer
 
 
 def test_of_two_options_in_one_sentence_the_nearer_to_the_stem_wins():

@@ -2,13 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.models.loading import shipped_calibration
-from pipeline.readers.base import Scores
 from pipeline.records import Item, Key, Question, QuestionType
 from pipeline.selection.blend import select_blended
 from pipeline.selection.precedents import Precedents
 from pipeline.training.precedents import write_precedents
-from tests.builders import prompt_of
+from tests.builders import prompt_of, signs_of
+from tests.selection.weights import HAND_SET
 
 ITEMS = [
     Item(Question("1", "端午節要吃什麼？", ("月餅", "粽子", "湯圓")), Key(("B",))),
@@ -55,10 +54,22 @@ def test_any_claim_is_scored_on_its_own(precedents, stem, claims):
     assert all(0 <= value < 20 for row in rows for value in row.values())
 
 
-def test_precedents_break_a_tie_and_yield_to_the_evidence():
-    def answer(evidence, *logits):
-        prompt = prompt_of("端午節要吃什麼？", ("月餅", "粽子", "湯圓"), evidence)
-        return select_blended(shipped_calibration(), prompt, Scores(logits, logits)).answer
-
-    assert answer("", 0, 0, 0) == "B"
-    assert answer("在這個村子，端午節要吃湯圓。", -3, -3, 3) == "C"
+@pytest.mark.parametrize(
+    ("question", "logits", "recalled", "read"),
+    [
+        ({"options": ("月餅", "粽子", "湯圓")}, (0, 0, 1), "B", "C"),
+        ({"options": ("月餅", "粽子", "湯圓"), "type": "multiple"}, (-1, -1, 1), "B", "C"),
+        ({"stem": "郵差負責送信。", "options": (), "type": "true_false"}, (-1,), "T", "F"),
+    ],
+)
+def test_precedents_count_only_where_the_evidence_is_silent(
+    precedents, question, logits, recalled, read
+):
+    fields = {
+        "stem": "端午節要吃什麼？",
+        **question,
+        "type": QuestionType(question.get("type", "single")),
+    }
+    for evidence, answer in (("", recalled), ("這個村子另有規矩。", read)):
+        signs = signs_of(prompt_of(evidence=evidence, **fields), *logits, precedents=precedents)
+        assert select_blended(HAND_SET, signs).answer == answer

@@ -11,7 +11,7 @@ from pipeline.errors import InputError
 from pipeline.evaluation.doccano.text import to_task
 from pipeline.evaluation.relevance import gold_sentences
 from pipeline.evidence.gold import holds_gold
-from pipeline.evidence.sources import search
+from pipeline.evidence.sources import textbook_hits
 from pipeline.index.shelf import Catalogue
 from pipeline.planning.plan import make_plan
 from pipeline.records import Item, Passage, Source
@@ -57,7 +57,7 @@ def export_tasks(items: Sequence[Item], shelf: Catalogue) -> list[dict[str, Any]
 
 
 def _best_lesson(shelf: Catalogue, item: Item) -> Sequence[Passage]:
-    hits = search(shelf, Source.TEXTBOOK, make_plan(item.question))
+    hits = textbook_hits(shelf, make_plan(item.question))
     return shelf.lesson_of(hits[0].passage) if hits else []
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-_PENALTY = 0.2
+_PENALTY = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,19 +18,16 @@ class Case:
     rows: Sequence[Mapping[str, float]]
     right: Sequence[bool]
 
-    def without(self, names: Collection[str]) -> Case:
-        rows = [{name: row[name] for name in row if name not in names} for row in self.rows]
-        return Case(rows, self.right)
-
 
 def yes_or_no(features: Mapping[str, float], yes: bool) -> Case:
     """Against an empty row, a softmax is logistic regression."""
     return Case([features, {}], [yes, not yes])
 
 
-def fit(cases: Sequence[Case]) -> dict[str, float]:
+def fit(cases: Sequence[Case], allowed: Sequence[str]) -> dict[str, float]:
     """Maximise the chance given to each case's right rows, with a small L2 penalty."""
-    names = list(dict.fromkeys(name for case in cases for row in case.rows for name in row))
+    met = {name for case in cases for row in case.rows for name, value in row.items() if value}
+    names = [name for name in allowed if name in met]
     shape = (len(cases), max(len(case.rows) for case in cases))
     values = np.zeros((*shape, len(names)))
     present, right = np.zeros(shape, bool), np.zeros(shape, bool)

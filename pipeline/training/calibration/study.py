@@ -2,34 +2,26 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tqdm import tqdm
-
-from pipeline.answering.answerer import Answerer
+from pipeline.answering.answerer import Answerer, Reading
 from pipeline.errors import InputError
 from pipeline.evaluation.confidence import calibration_error, confident_half_accuracy
 from pipeline.evidence.gold import holds_gold
-from pipeline.evidence.sources import (
-    INDEXED_SOURCES,
-    EvidenceSource,
-    GoldEvidence,
-    RetrievedEvidence,
-)
-from pipeline.index.opened import Index
-from pipeline.planning.derived import derive_statement
+from pipeline.evidence.sources import GoldEvidence, RetrievedEvidence
 from pipeline.planning.plan import Plan
-from pipeline.readers.base import Scores
-from pipeline.records import Hit, Item, Source
-from pipeline.selection.calibration import Calibration, Weights
+from pipeline.progress import Progress, unwatched
+from pipeline.records import Answer, Evidence, Item, Source
+from pipeline.selection.calibration import Calibration
+from pipeline.selection.decision import Method
+from pipeline.selection.features import Group
 from pipeline.training.calibration.cases import Observation, ranking_cases
-from pipeline.training.calibration.log_linear import Case, fit
+from pipeline.training.calibration.fitting import LEAST_CASES, fit_calibration, refit
+from pipeline.training.calibration.question_sets import QuestionSet
+from pipeline.words import Words, verbatim
 
 FOLDS = 5
-SETTINGS = GOLD, RETRIEVED, STATEMENTS = "GSE1", "LSE", "true/false"
-_LEAST_CASES = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +32,8 @@ class Figures:
     confident_half: float
 
     @classmethod
-    def of(cls, outcomes: Sequence[tuple[float, bool]]) -> Figures:
+    def of(cls, answered: Iterable[tuple[Item, Answer]]) -> Figures:
+        outcomes = [(made.confidence, bool(item.grade(made.answer))) for item, made in answered]
         accuracy = sum(right for _, right in outcomes) / len(outcomes)
         return cls(
             len(outcomes), accuracy, calibration_error(outcomes), confident_half_accuracy(outcomes)
@@ -48,119 +41,100 @@ class Figures:
 
 
 class Study:
-    """Questions in folds of whole lessons. No figure uses weights that were fitted on its fold.
-
-    A part of the calibration for which the questions hold too few cases keeps the answerer's.
-    `without` and `ranking_without` name features to leave out, for ablations.
-    """
+    """Sets of questions in folds of whole lessons. No answer uses weights fitted on its fold."""
 
     def __init__(
-        self,
-        answerer: Answerer,
-        index: Index,
-        items: Sequence[Item],
-        ranking_without: Collection[str] = (),
+        self, answerer: Answerer, sets: Sequence[QuestionSet], progress: Progress = unwatched
     ) -> None:
-        self._answerer, self._index = answerer, index
-        self._items = [item for item in items if item.key and item.key.accepted]
-        if len(self._items) < 2 * _LEAST_CASES:
+        self._answerer, model = answerer, answerer.model
+        items = {item.question.id: item for one in sets for item in one.items}
+        if len(items) < 2 * LEAST_CASES:
             raise InputError(
-                f"Calibration needs at least {2 * _LEAST_CASES} questions with keys, and there "
-                f"are {len(self._items)}."
+                Words(
+                    f"Calibration needs at least {2 * LEAST_CASES} questions with keys, and there "
+                    f"are {len(items)}.",
+                    f"校準至少需要 {2 * LEAST_CASES} 題有答案的題目，目前只有 {len(items)} 題。",
+                )
             )
-        lessons = sorted({item.lesson or item.question.id for item in self._items})
-        fold_of = {lesson: number % FOLDS for number, lesson in enumerate(lessons)}
-        self._folds = {i.question.id: fold_of[i.lesson or i.question.id] for i in self._items}
+        lessons = sorted(set(map(_lesson, items.values())))
+        self._folds = {lesson: number % FOLDS for number, lesson in enumerate(lessons)}
         cases = [
-            (self._fold(i), case.without(ranking_without))
-            for i in self._items
-            for case in ranking_cases(i, index)
+            (self._fold(item), case)
+            for one in sets
+            if one.ranks
+            for item in one.items
+            for case in ranking_cases(item, one.index_for(item), model.rarity)
         ]
-        start = answerer.calibration.ranking
-        self._rankings = [
-            _fit_or_keep([case for fold, case in cases if fold != held_out], start)
+        self._starts = [
+            refit(model.calibration, (), ranking=(case for fold, case in cases if fold != held_out))
             for held_out in range(FOLDS + 1)  # the last holds nothing out
         ]
-
-    def observe(
-        self, setting: str, sources: Collection[Source] = INDEXED_SOURCES
-    ) -> list[Observation]:
-        items = self._items
-        source: EvidenceSource = _ByFold(
-            [RetrievedEvidence(self._index, weights, sources) for weights in self._rankings],
-            self._folds,
-        )
-        if setting == GOLD:
-            items, source = [item for item in items if item.evidence], GoldEvidence(items)
-        elif setting == STATEMENTS:
-            items = list(_balanced_statements(item for item in items if item.evidence))
-        readings = replace(self._answerer, source=source).read(item.question for item in items)
-        return [
-            Observation(item, reading)
-            for item, reading in zip(tqdm(items, desc=setting, disable=None), readings, strict=True)
-            if isinstance(reading.scores, Scores)
+        self.readings = {one.name: list(self._read(one, progress)) for one in sets}
+        self._observed = [
+            Observation(item, reading, self._fold(item))
+            for readings in self.readings.values()
+            for item, reading in readings
+            if reading.signs
         ]
 
-    def fit(
-        self, observed: Sequence[Observation], held_out: int = FOLDS, without: Collection[str] = ()
-    ) -> Calibration:
-        seen = [one for one in observed if self._fold(one.item) != held_out]
-        start = self._answerer.calibration
+    def fit(self, held_out: int = FOLDS, without: Collection[Group] = ()) -> Calibration:
+        seen = [one for one in self._observed if one.fold != held_out]
+        return fit_calibration(self._starts[held_out], seen, without)
 
-        def part(cases_of: Callable[[Observation], Iterable[Case]], kept: Weights) -> Weights:
-            cases = [case.without(without) for one in seen for case in cases_of(one)]
-            return _fit_or_keep(cases, kept)
-
-        holds = part(Observation.holds, start.holds)
-        return Calibration(
-            self._rankings[held_out],
-            part(Observation.choice, start.choice),
-            holds,
-            part(Observation.statement, start.statement),
-            part(Observation.all_of_the_above, start.all_of_the_above),
-            part(lambda one: one.none_of_the_above(holds), start.none_of_the_above),
-        )
-
-    def outcomes(
-        self, observed: Sequence[Observation], by_fold: Sequence[Calibration]
-    ) -> list[tuple[float, bool]]:
-        answerers = [replace(self._answerer, calibration=calibration) for calibration in by_fold]
-        answers = (answerers[self._fold(one.item)].decide(one.reading) for one in observed)
-        return [
-            (answer.confidence, bool(one.item.grade(answer.answer)))
-            for one, answer in zip(observed, answers, strict=True)
+    def cross_validate(
+        self, without: Collection[Group] = ()
+    ) -> dict[str, list[tuple[Item, Answer]]]:
+        """Each set's questions, answered by the calibration that the other folds give."""
+        model = self._answerer.model
+        answerers = [
+            replace(self._answerer, model=replace(model, calibration=self.fit(fold, without)))
+            for fold in range(FOLDS)
         ]
+        return {
+            name: [
+                (item, answerers[self._fold(item)].decide(reading, Method.DEFAULT))
+                for item, reading in readings
+            ]
+            for name, readings in self.readings.items()
+        }
+
+    def _read(self, questions: QuestionSet, progress: Progress) -> Iterator[tuple[Item, Reading]]:
+        rarity, items = self._answerer.model.rarity, questions.items
+        by_id = {item.question.id: item for item in items}
+
+        def find(plan: Plan) -> list[Evidence]:
+            item = by_id[plan.question.id]
+            if questions.index is None:
+                return GoldEvidence([item]).find(plan)
+            ranking = self._starts[self._fold(item)].ranking
+            index = questions.index_for(item)
+            return RetrievedEvidence(index, rarity, ranking, questions.sources).find(plan)
+
+        answerer = replace(self._answerer, source=_Finding(find))
+        readings = answerer.read(item.question for item in items)
+        return zip(progress(items, verbatim(questions.name)), readings, strict=True)
 
     def _fold(self, item: Item) -> int:
-        return self._folds[item.question.id]
+        return self._folds[_lesson(item)]
 
 
-def recall(observed: Sequence[Observation], k: int) -> float | None:
+def recall(readings: Iterable[tuple[Item, Reading]], k: int) -> float | None:
     """The share of questions with gold evidence that have some in the top k textbook passages."""
     found = []
-    for one in observed:
-        if one.item.evidence:
-            hits = [hit for hit in one.reading.hits if hit.passage.source is Source.TEXTBOOK]
-            found.append(any(holds_gold(hit.passage.text, one.item.evidence) for hit in hits[:k]))
+    for item, reading in readings:
+        if item.evidence:
+            hits = [hit for hit in reading.hits if hit.passage.source is Source.TEXTBOOK]
+            found.append(any(holds_gold(hit.passage.text, item.evidence) for hit in hits[:k]))
     return sum(found) / len(found) if found else None
 
 
 @dataclass(frozen=True, slots=True)
-class _ByFold:
-    sources: Sequence[EvidenceSource]
-    folds: dict[str, int]
+class _Finding:
+    by: Callable[[Plan], list[Evidence]]
 
-    def find(self, plan: Plan) -> list[Hit]:
-        return self.sources[self.folds[plan.question.id]].find(plan)
-
-
-def _balanced_statements(items: Iterable[Item]) -> Iterator[Item]:
-    chance, truth = random.Random(0), True
-    for item in items:
-        if statement := derive_statement(item, truth, chance):
-            truth = not truth
-            yield statement
+    def find(self, plan: Plan) -> list[Evidence]:
+        return self.by(plan)
 
 
-def _fit_or_keep(cases: Sequence[Case], kept: Weights) -> Weights:
-    return fit(cases) if len(cases) >= _LEAST_CASES else kept
+def _lesson(item: Item) -> str:
+    return item.lesson or item.question.id

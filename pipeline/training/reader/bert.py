@@ -10,11 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pipeline.readers.base_model import tokenizer_file
-from pipeline.readers.bert.encoding import Encoder
+from pipeline.readers.bert.families import encoder_of, network_of, tokenizer_of
 from pipeline.readers.bert.folder import Architecture, ModelFolder
-from pipeline.readers.bert.network import BertMC
 from pipeline.readers.manifest import write_manifest
+from pipeline.records import Verdict
 from pipeline.training.reader.examples import Example
 
 # The marks start at zero beside hidden states of unit size, and must catch up.
@@ -25,8 +24,10 @@ class BertTrainee(nn.Module):
     def __init__(self, architecture: Architecture, start: Path | None) -> None:
         super().__init__()
         self.architecture = architecture
-        self.network = BertMC(architecture)
-        self.encoder = Encoder(tokenizer_file(architecture.base), architecture.layout)
+        self.network = network_of(architecture)
+        self.encoder = encoder_of(
+            architecture.family, tokenizer_of(architecture), architecture.layout
+        )
         if start:
             self.network.load_adapter(start)
 
@@ -55,11 +56,17 @@ class BertTrainee(nn.Module):
 
 
 def reading_loss(example: Example, logits: Tensor) -> Tensor:
-    """BERT-MC's softmax loss on one head, plus YN-BERT's binary loss on the other."""
-    choice, entailment = logits.unbind(dim=1)
+    """BERT-MC's softmax loss on one head, YN-BERT's binary loss on another, and the verdicts'."""
+    choice, entailment = logits[:, 0], logits[:, 1]
     known = [place for place, holds in enumerate(example.holds) if holds is not None]
     targets = entailment.new_tensor([example.holds[place] for place in known])
-    loss = functional.binary_cross_entropy_with_logits(entailment[known], targets)
+    loss = functional.binary_cross_entropy_with_logits(entailment[known], targets, reduction="sum")
+    loss = loss / max(len(known), 1)
+    if logits.shape[1] > 2:
+        chances = functional.pad(logits[:, 2:], (0, 1)).log_softmax(dim=1)
+        ruled_out = [[verdict not in some for verdict in Verdict] for some in example.verdicts]
+        possible = chances.masked_fill(torch.tensor(ruled_out, device=logits.device), -torch.inf)
+        loss = loss - possible.logsumexp(dim=1).mean()
     for contest in example.contests:
         rivals = choice[list(contest.candidates)] * (-1 if example.negated else 1)
         loss = loss - rivals.log_softmax(dim=0)[contest.winner] / len(example.contests)

@@ -15,6 +15,7 @@ from pipeline.readers.genmc.network import GenMC, Output
 from pipeline.records import Item
 from pipeline.training.reader.bert import MARK_RATE_FACTOR, reading_loss
 from pipeline.training.reader.examples import Example
+from pipeline.words import Words, verbatim
 
 
 class GenMCTrainee(nn.Module):
@@ -26,8 +27,16 @@ class GenMCTrainee(nn.Module):
         texts = (text for item in items for text in (item.question.stem, *item.question.options))
         if not self.network.backbone.vocabulary.represents(texts):
             raise InputError(
-                f"The tokenizer of {self.network.design.base} cannot represent the language of "
-                "these questions. Name another --model, or leave it out for Chinese."
+                Words(
+                    "Its tokenizer cannot represent the language of these questions.",
+                    "它的斷詞器無法表示這些題目的語言。",
+                ),
+                verbatim(self.network.design.base),
+                Words(
+                    "Name another model, or none for Chinese.",
+                    "請改用其他模型；中文題目不必指定。",
+                    ("model",),
+                ),
             )
 
     def room(self, stem: str, candidates: Sequence[str]) -> int:

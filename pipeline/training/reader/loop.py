@@ -8,7 +8,7 @@ import math
 import random
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -18,14 +18,12 @@ from torch import Tensor
 from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
-from pipeline.errors import InputError
-from pipeline.files import replacing
 from pipeline.readers.bert.network import best_device
 from pipeline.readers.manifest import CHECKPOINT
 from pipeline.records import Item
-from pipeline.selection.calibration import CALIBRATION
+from pipeline.training.reader.checkpoint import Checkpoint, Progress
 from pipeline.training.reader.examples import Example
-from pipeline.training.reader.sampling import Sampler
+from pipeline.training.reader.sampling import Exercise, Sampler
 
 _WARM_UP_SHARE = 0.05
 _log = logging.getLogger(__name__)
@@ -35,7 +33,7 @@ class Trainee(Protocol):
     """A torch module that the loop can train."""
 
     def __call__(self, examples: Sequence[Example]) -> tuple[Tensor, list[Tensor]]:
-        """The summed loss, and for each example a (choice, entailment) row for each candidate."""
+        """The summed loss, and for each example a row of logits for each candidate."""
 
     def room(self, stem: str, candidates: Sequence[str]) -> int: ...
 
@@ -56,14 +54,6 @@ class Recipe:
     checkpoint_steps: int = 25
 
 
-@dataclass(slots=True)
-class Progress:
-    step: int = 0
-    seconds: float = 0.0
-    dev_accuracies: list[float] = field(default_factory=list)
-    kept_epoch: int = 0
-
-
 def start_accelerator(*, cpu_only: bool) -> Accelerator:
     # Unless told that there is no GPU, Accelerate does not join CPU processes into one run.
     return Accelerator(cpu=cpu_only or best_device().type == "cpu")
@@ -80,7 +70,7 @@ class Run:
         self._weights = [weight for group in groups for weight in group["params"]]
         self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01)
 
-    def train(self, items: Sequence[Item], dev: Sequence[Item], folder: Path) -> Progress:
+    def train(self, items: Sequence[Exercise], dev: Sequence[Item], folder: Path) -> Progress:
         """Leave in `folder` the epoch that did best on `dev`, or the last one."""
         per_epoch = math.ceil(len(items) / self._recipe.batch_size)
         steps = math.ceil(per_epoch * self._recipe.epochs)
@@ -88,11 +78,14 @@ class Run:
             self._optimizer, int(steps * _WARM_UP_SHARE), steps
         )
         identity = hashlib.sha256(repr((self._recipe, items, dev)).encode()).hexdigest()
-        checkpoint = _Checkpoint(
+        checkpoint = Checkpoint(
             folder / CHECKPOINT, identity, self._weights, [self._optimizer, schedule]
         )
         progress = checkpoint.restore()
         leader = self._accelerator.is_main_process
+        self._accelerator.wait_for_everyone()
+        if leader:  # It is what tells a stopped run's folder from a finished reader's.
+            checkpoint.save(progress)
         started = time.monotonic() - progress.seconds
         with tqdm(total=steps, initial=progress.step, disable=not leader, mininterval=5) as bar:
             for examples in self._batches(items, range(progress.step, steps), per_epoch):
@@ -115,7 +108,7 @@ class Run:
         return progress
 
     def _batches(
-        self, items: Sequence[Item], steps: range, per_epoch: int
+        self, items: Sequence[Exercise], steps: range, per_epoch: int
     ) -> Iterator[list[Example]]:
         """Every draw is seeded by its place in the run, so a resumed run meets the same batches."""
         seed, size = self._recipe.seed, self._recipe.batch_size
@@ -125,7 +118,7 @@ class Run:
             for step in range(max(steps.start - first, 0), min(steps.stop - first, per_epoch)):
                 chance = random.Random(f"{seed} {epoch} {step}")
                 batch = order[step * size : (step + 1) * size]
-                yield [self._sampler.for_training(item, chance) for item in batch]
+                yield [one for item in batch for one in self._sampler.for_training(item, chance)]
 
     def _learn(self, examples: list[Example]) -> float:
         self._module.train()
@@ -150,8 +143,6 @@ class Run:
             progress.kept_epoch = epoch
             if self._accelerator.is_main_process:
                 recipe = {k: v for k, v in asdict(self._recipe).items() if k != "context"}
-                # It was fitted to the weights that these replace.
-                (folder / CALIBRATION).unlink(missing_ok=True)
                 self._trainee.save(folder, {"questions": questions, **recipe, **asdict(progress)})
 
     def _accuracy(self, dev: Sequence[Item]) -> float:
@@ -164,44 +155,6 @@ class Run:
                 right += sum(map(_is_right, examples, self._trainee(examples)[1]))
         total = torch.tensor(right, device=self._accelerator.device)
         return int(self._accelerator.reduce(total, "sum")) / len(dev)
-
-
-@dataclass(frozen=True, slots=True)
-class _Checkpoint:
-    file: Path
-    identity: str
-    weights: list[Tensor]
-    stateful: list[Any]
-
-    def save(self, progress: Progress) -> None:
-        state = {
-            "identity": self.identity,
-            "progress": asdict(progress),
-            "weights": [weight.detach() for weight in self.weights],
-            "states": [part.state_dict() for part in self.stateful],
-        }
-        with replacing(self.file) as scratch:
-            torch.save(state, scratch)
-
-    def restore(self) -> Progress:
-        if not self.file.exists():
-            return Progress()
-        try:
-            state = torch.load(self.file, map_location="cpu", weights_only=True)
-        except Exception as error:  # torch raises pickle's, zip's and its own errors
-            raise InputError(f"{self.file} is damaged; delete it to start again.") from error
-        if state["identity"] != self.identity:
-            raise InputError(
-                f"{self.file} is from a run with other questions or settings. Repeat that run's "
-                "command to resume it, or delete the file to start again."
-            )
-        with torch.no_grad():
-            for weight, saved in zip(self.weights, state["weights"], strict=True):
-                weight.copy_(saved)
-        for part, saved in zip(self.stateful, state["states"], strict=True):
-            part.load_state_dict(saved)
-        _log.info("Resuming after step %d.", state["progress"]["step"])
-        return Progress(**state["progress"])
 
 
 def _deal(examples: list[Example], processes: int) -> list[list[Example]]:
@@ -219,7 +172,7 @@ def _deal(examples: list[Example], processes: int) -> list[list[Example]]:
 
 
 def _is_right(example: Example, logits: Tensor) -> bool:
-    choice, entailment = logits.unbind(dim=1)
+    choice, entailment = logits[:, 0], logits[:, 1]
     if not example.contests:
         judged = zip(example.holds, entailment.tolist(), strict=True)
         return all(holds is None or holds == (logit > 0) for holds, logit in judged)

@@ -6,33 +6,46 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pipeline.evidence.excerpts import excerpt
+from pipeline.answering.prompting import prompt_for
+from pipeline.evidence.gold import holds_gold
 from pipeline.evidence.sources import EvidenceSource, GoldEvidence
 from pipeline.planning.derived import derive_statement
-from pipeline.planning.plan import make_plan
+from pipeline.planning.plan import Plan, make_plan
 from pipeline.readers.base import Prompt
-from pipeline.records import Item
+from pipeline.records import Evidence, Item, QuestionType
+from pipeline.text.overlap import Rarity, terms_of
+from pipeline.training.reader.contrasts import contrast
 from pipeline.training.reader.examples import Example, label
+from pipeline.training.reader.groups import Group
 
 # Users have only retrieved evidence, and it teaches the reader to ignore what does not bear.
-_RETRIEVED_SHARE = 0.7
+_RETRIEVED_SHARE = 0.6
 # A common-sense question is a fifth of the length without evidence, and teaches as much.
-_COMMON_SENSE_RETRIEVED_SHARE = 0.35
+_COMMON_SENSE_RETRIEVED_SHARE = 0.5
 _STATEMENT_SHARE = 0.1
+# A passage with this much of a group's text is its source, or another telling of it.
+_RETOLD = 0.4
+
+Exercise = Item | Group
 
 
 @dataclass(frozen=True, slots=True)
 class Sampler:
     room: Callable[[str, Sequence[str]], int]
     budget: int
+    rarity: Rarity
     retrieved: EvidenceSource | None
 
     def can_learn_from(self, item: Item) -> bool:
+        if not (item.key and item.key.accepted) or item.question.type is QuestionType.FILL_IN:
+            return False
         plan = make_plan(item.question)
-        keyed = item.key is not None and len(item.key.accepted) > 0
-        return keyed and self.room(plan.stem, plan.candidates) >= 0
+        return self.room(plan.stem, plan.candidates) >= 0
 
-    def for_training(self, item: Item, chance: random.Random) -> Example:
+    def for_training(self, exercise: Exercise, chance: random.Random) -> list[Example]:
+        if isinstance(exercise, Group):
+            return contrast(exercise, self._prompt, self._others, chance)
+        item = exercise
         if item.evidence:
             share = _RETRIEVED_SHARE
         elif item.lesson and item.evidence is None:
@@ -42,7 +55,7 @@ class Sampler:
         if item.lesson and chance.random() < _STATEMENT_SHARE:
             statement = derive_statement(item, chance.random() < 0.5, chance)
             item = statement if statement and self.can_learn_from(statement) else item
-        return self._example(item, self.retrieved if chance.random() < share else None)
+        return [self._example(item, self.retrieved if chance.random() < share else None)]
 
     def for_dev(self, item: Item) -> Example:
         return self._example(item, self.retrieved)
@@ -50,6 +63,16 @@ class Sampler:
     def _example(self, item: Item, source: EvidenceSource | None) -> Example:
         assert item.key is not None
         plan = make_plan(item.question)
-        hits = (source or GoldEvidence([item])).find(plan)
-        evidence = excerpt(plan, hits, min(self.budget, self.room(plan.stem, plan.candidates)))
-        return label(Prompt(plan, evidence), item.key.accepted[0])
+        prompt = self._prompt(plan, (source or GoldEvidence([item])).find(plan))
+        seen = "".join(citation.text for citation in prompt.evidence)
+        stated = holds_gold(seen, item.evidence or ())
+        return label(prompt, item.key.accepted[0], stated=stated)
+
+    def _prompt(self, plan: Plan, found: Sequence[Evidence]) -> Prompt:
+        budget = min(self.budget, self.room(plan.stem, plan.candidates))
+        return prompt_for(self.rarity, plan, found, budget)
+
+    def _others(self, plan: Plan, text: str) -> list[Evidence]:
+        wanted = self.rarity.wanted(terms_of(text))
+        found = self.retrieved.find(plan) if self.retrieved else []
+        return [one for one in found[:6] if wanted.share_in(terms_of(one.passage.text)) < _RETOLD]

@@ -24,4 +24,4 @@ def test_the_joined_option_is_never_taught_to_mean_none():
 
 def test_a_fit_recovers_known_odds():
     cases = [yes_or_no({"bias": 1.0}, number % 4 > 0) for number in range(1000)]
-    assert fit(cases)["bias"] == pytest.approx(1.0986, abs=0.01)
+    assert fit(cases, ["bias"])["bias"] == pytest.approx(1.0986, abs=0.01)

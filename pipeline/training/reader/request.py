@@ -1,0 +1,43 @@
+"""What a user can choose about a training run, beyond the questions and the index."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.errors import InputError
+from pipeline.words import Words
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request:
+    output: Path
+    reader: str = "bert"
+    model: str | None = None
+    """A base model, a trained reader to continue from, or "shipped"."""
+    groups: tuple[Path, ...] = ()
+    dev: Path | None = None
+    epochs: float = 2
+    learning_rate: float = 3e-4
+    batch_size: int = 16
+    seed: int = 0
+    evidence_tokens: int = 200
+    skip_long: bool = False
+    layout: str | None = None
+    layers: int | None = None
+    evidence_layers: int | None = None
+    int8: bool = False
+    variant: str | None = None
+    generator_weight: float | None = None
+
+    def __post_init__(self) -> None:
+        genmc = self.reader == "genmc"
+        others = ("evidence_layers", "groups") if genmc else ("variant", "generator_weight")
+        if given := tuple(name for name in others if getattr(self, name) not in (None, ())):
+            raise InputError(
+                Words(
+                    f"This setting is not for the {self.reader} reader.",
+                    f"這項設定不適用於 {self.reader} 模型。",
+                    (*given, "reader"),
+                )
+            )
