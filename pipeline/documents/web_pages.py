@@ -44,6 +44,7 @@ _CSS_LABELS = {
     "decimal": "decimal",
 }
 _LIST_STYLE = re.compile(f"list-style(?:-type)?\\s*:[^;]{{0,40}}?({'|'.join(_CSS_LABELS)})")
+_MOST_WRAPPERS = 4
 _NOTE_MARK = re.compile(r"\[?[註注]?\s*\d+\]?")
 _SELF_CLOSED = re.compile(r"<(title|script|style|span|a|div|iframe|textarea)(\s[^<>]*)?/>")
 _NESTING_TAG = re.compile(r"<(/?)(?!(?:[bh]r|p|li|t[dhr]|d[dt]|img|input|col)\b)[a-z]", re.I)
@@ -172,13 +173,21 @@ def _formatted(node: Node) -> str:
             return PICTURE
         case "input" if node.attrs.get("type") in (None, "text"):
             return BLANK
-        case "sup":
-            return raised(node.text())
-        case "u" if node.child and not node.child.next and node.child.is_text_node:
-            return underlined(node.text())
+        case "sup" | "u" if text := _sole_text(node):
+            return raised(text) if node.tag == "sup" else underlined(text)
         case "mfrac" | "msup" if len(parts := [each.text(strip=True) for each in node.iter()]) == 2:
             return fraction(*parts) if node.tag == "mfrac" else parts[0] + raised(parts[1])
     return ""
+
+
+def _sole_text(node: Node) -> str:
+    """Its text, if that is all it holds: one that is never closed holds the rest of the page."""
+    inner = node.child
+    for _ in range(_MOST_WRAPPERS):
+        if inner is None or inner.next is not None or inner.is_text_node:
+            break
+        inner = inner.child
+    return (inner.text_content or "") if inner and inner.next is None else ""
 
 
 def _is_skipped(node: Node, roles: str) -> bool:

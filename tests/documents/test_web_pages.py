@@ -16,7 +16,7 @@ def shown(tmp_path):
     return shown
 
 
-@pytest.mark.parametrize("opening", ["<font>", "<div>", "<table><tr><td>"])
+@pytest.mark.parametrize("opening", ["<font>", "<sup>", "<div>", "<table><tr><td>"])
 def test_unclosed_tags_lose_nothing(shown, opening):
     texts = [f"第{number}行" for number in range(1100)]
     assert shown("".join(f"{opening}{text}<br>" for text in texts)) == texts
@@ -42,7 +42,7 @@ def test_nesting_has_a_limit(shown, monkeypatch):
         ("<p>1:10<sup>5</sup>，3m<sup>2</sup><sup><a href=#n>1</a></sup>", ["1:10^5，3m²"]),
         ("<math><mfrac><mn>3</mn><mn>8</mn></mfrac></math>", ["3/8"]),
         (
-            "<p>首都是<del>臺南</del><u>&nbsp;&nbsp;</u>，港口是<input>。",
+            "<p>首都是<del>臺南</del><u><span>&nbsp;&nbsp;</span></u>，港口是<input>。",
             ["首都是____，港口是____。"],
         ),
         ("<table><tr><td>題號<td>1<tr><td>答案<td>B</table>", ["題號\t1", "答案\tB"]),

@@ -25,9 +25,6 @@ from pipeline.documents.typography import raised, typeset, underlined
 from pipeline.words import Words
 
 _BOOK = "xl/workbook.xml"
-# Formatting a whole column can leave millions of these, and dropping them unparsed is far quicker.
-_EMPTY_CELLS = re.compile(rb'(?:<c r="[^<>]*+(?:(?<=/)>|></c>))++(?=</row>|<c r=)')
-_EMPTY_ROWS = re.compile(rb'(?:<row r="[^<>]*+(?:(?<=/)>|></row>))++(?=</sheetData>|<row r=)')
 _REFERENCE = re.compile(r"([A-Z]{1,3})(\d{1,7})")
 _ESCAPE = re.compile("_x([0-9A-C][0-9A-F]{3})_")
 
@@ -64,7 +61,7 @@ class _Workbook:
     def _sheet(self, part: str, name: str, hidden: bool) -> Table:
         cells: dict[Position, str] = {}
         merges, uncalculated, row = [], [], -1
-        xml = io.BytesIO(_EMPTY_ROWS.sub(b"", _EMPTY_CELLS.sub(b"", self._archive.read(part))))
+        xml = io.BytesIO(_without_empty(b"row", _without_empty(b"c", self._archive.read(part))))
         wanted = ("{*}row", "{*}mergeCell")
         for _, element in etree.iterparse(xml, tag=wanted, resolve_entities=False):
             if local_name(element) == "mergeCell":
@@ -108,6 +105,16 @@ class _Workbook:
             if re.search(r"/drawing\d*\.xml$", part):
                 for corner in read_xml(self._archive, part).iterfind("*[{*}pic]/{*}from"):
                     yield int(corner.findtext("{*}row", "")), int(corner.findtext("{*}col", ""))
+
+
+def _without_empty(tag: bytes, xml: bytes) -> bytes:
+    """Formatting whole columns leaves millions of empty cells, which would take long to parse.
+
+    A run of them stays if what follows has no address, and so is placed by counting them.
+    """
+    name = rb"(?:\w++:)?" + tag
+    run = rb"(?:<%b\b[^<>]*+(?:(?<=/)>|>\s*+</%b>)\s*+)++" % (name, name)
+    return re.sub(rb'%b(?=</|<[^<>]*\sr=")|(%b)' % (run, run), rb"\1", xml)
 
 
 def _text(string: Element) -> str:
