@@ -141,4 +141,4 @@ def test_a_dropped_file_that_is_no_exam_is_explained(page):
         arguments[0].dispatchEvent(new DragEvent("drop", { dataTransfer }));""",
         page.find("#exam .drop"),
     )
-    assert "日記.txt: no questions were found" in page.wait_for("#exam .error")[0]
+    assert "日記.txt: No questions were found" in page.wait_for("#exam .error")[0]
