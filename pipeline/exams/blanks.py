@@ -22,7 +22,9 @@ _WORDS = f"[^\\s{_LINE}()（）](?:[^{_LINE}()（）。，；？]|[(（][^()（�
 _NAME = r"(?:[①-⑳]|[(（]\d\d?[)）])"
 _BRACKETS = re.compile(f"[(（【〔][\\s{_LINE}]*+(?:[①-⑳]\\s*+)?[)）】〕]")
 _RULE = re.compile(f"[{_LINE}]++ ?{_NAME} ?[{_LINE}]+(?![{_LINE}])|[{_LINE}]{{2,}}|＿")
-_SPACES = re.compile(f"(?<=[^\\s。？])(?:\\u3000{{2}}|[{_GAP}]{{4}})[{_GAP}]*")
+_SPACES = re.compile(
+    f"(?<=[^\\s。？])(?:\\u3000{{2}}|[{_GAP}]{{4}})[{_GAP}]*+[①-⑳]?[{_GAP}]*|\\s[①-⑳](?=[\\s，。])"
+)
 _PADDED = re.compile(
     f"[(（【〔][\\s{_LINE}]++(?![①-⑳])(?P<key>{_WORDS})[\\s{_LINE}]{{0,20}}[)）】〕]"
 )
@@ -32,7 +34,11 @@ _UNDERLINED = re.compile(
 )
 _ANY = re.compile(f"{_BRACKETS.pattern}|{_RULE.pattern}")
 _BETWEEN_BLANKS = re.compile("[和與与及或至到]|、.*|.*[、是為为於于在的稱称①-⑳]")
-_REMARK = re.compile(r"(?:[請请]?填|[選选]填|[如見见][圖图表下]|每[格空]|或).*|\d+(?:\.\d)? ?分")
+_REMARK = re.compile(
+    r"(?:[請请]?填|[選选]填|[如見见][圖图表下]|每[格空]|或"
+    r"|不?(?:含|包[含括])|[簡简又俗舊旧][稱称]|即|今).*|\d+(?:\.\d)? ?分"
+)
+_PADDING = re.compile(r"\A (?![A-Za-z])|(?<![A-Za-z,]) \Z")
 _CHOOSES = re.compile("下列|何者")
 _LABELS = r"(?:^|(?<=[\s;；,，、。]))[(（]?\d\d?[)）]|[(（]\d\d?[)）]|[①-⑳]"
 _SEPARATORS = (_LABELS, "[;；|｜\n]", r"\s{2,}|\u3000", r"\s", "[,，]", "、", "[/／]")
@@ -71,8 +77,23 @@ def with_keys_lifted(drafts: Sequence[Draft]) -> list[Draft]:
         if key and (draft.kind is Kind.FILL_IN or len(bare) > 1):
             lifted[index] = replace(draft, stem=stem, key=key)
         elif has_blank(draft.stem):
-            return list(drafts)
-    return [lifted.get(index, draft) for index, draft in enumerate(drafts)]
+            lifted = {}
+            break
+    return _unnumbered([lifted.get(index, draft) for index, draft in enumerate(drafts)])
+
+
+def _unnumbered(drafts: list[Draft]) -> list[Draft]:
+    """（ 1 ）, （ 2 ） and so on through a section number its blanks, and are no keys."""
+    count = 0
+    for draft in drafts:
+        numbers = range(count + 1, (count := count + blanks_in(draft)) + 1)
+        if draft.key not in ("", "\t".join(map(str, numbers))):
+            return drafts
+    return [replace(draft, key="") for draft in drafts] if count > 1 else drafts
+
+
+def blanks_in(draft: Draft) -> int:
+    return len(around_blanks(draft.stem)) - 1 if is_fill_in(draft) else 0
 
 
 def _emptied(stem: str, filled: re.Pattern[str]) -> tuple[str, str]:
@@ -150,7 +171,7 @@ def around_blanks(stem: str) -> list[str]:
     """The text before, between and after the blanks, which are all drawn in one way."""
     for pattern in (_BRACKETS, _RULE, _SPACES):
         if len(pieces := pattern.split(stem)) > 1:
-            return pieces
+            return [_PADDING.sub("", piece) for piece in pieces]
     return [stem]
 
 

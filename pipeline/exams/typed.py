@@ -11,7 +11,7 @@ from pipeline.exams.blanks import each_blank
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.items import finish
 from pipeline.exams.paper.cleaning import clean
-from pipeline.exams.paper.markers import find_markers
+from pipeline.exams.paper.markers import Style, find_markers
 from pipeline.exams.paper.matching import read_matching
 from pipeline.exams.paper.reading import read_paper
 from pipeline.records import Question
@@ -55,8 +55,10 @@ def _drafts(text: str) -> list[Draft]:
     if matched := read_matching(whole, Draft(NOTHING, "")):
         return [draft for _, draft in matched]
     # With an answer slot, a sentence that asks nothing and has no blank is true or false.
-    first = next(iter(find_markers(whole)), None)
-    slotted = first and not first.start and first.number and first.slot is not None
+    first = next((each for each in find_markers(whole) if each.number and not each.start), None)
+    if first and first.style is Style.PLAIN:
+        whole = whole[first.end :]
+    slotted = first and first.style is Style.SLOTTED
     drafts = read_paper(plain_lines(whole if slotted else f"（ ）1.{whole}")).drafts
     if len(drafts) != 1:
         raise InputError(_NOT_ONE, remedy=_USE_A_FILE)

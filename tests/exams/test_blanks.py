@@ -88,10 +88,25 @@ def test_a_line_to_write_on_or_a_slot_is_no_blank(read, text):
     assert (len(exam.items), len(exam.problems)) == (1, 1)
 
 
+@pytest.mark.parametrize("marks", [("（ 1 ）", "（ 2 ）", "（ 3 ）"), (" ① ", " ② ", " ③ ")])
+def test_blanks_that_are_numbered_through_a_section(read, marks):
+    paper = "一、填充題\n1.最高的山是{}，最長的河是{}。 2.荷蘭人在{}年來臺。".format(*marks)
+    assert keys(read(paper)) == [None] * 3
+    assert keys(read(paper, key="1.玉山 2.濁水溪 3.1624")) == ["玉山", "濁水溪", "1624"]
+    assert keys(read(paper, key="1.玉山 2.濁水溪 3.1624 4.安平")) == [None] * 3
+
+
+def test_an_aside_in_a_teachers_copy_is_no_key(read):
+    exam = read("一、填空题\n1.全国有（56）个民族（不含未识别民族）。")
+    assert brief(exam) == [("全国有（　　）个民族（不含未识别民族）。", "", "56")]
+
+
 def test_typed_blanks():
     assert typed_question("最長的河是____。").stem == RIVER
     assert typed_question(PEAK).type == "fill_in"
     assert typed_question("臺灣是島。（　）").type == "true_false"
+    assert typed_question("3.（　）臺灣是島。").type == "true_false"
+    assert typed_question("臺灣加入了（ WTO ）。").type == "true_false"
     assert typed_question(RIVER, ["淡水河", "濁水溪"]).type == "single"
     assert [question.id for question in typed_questions("（　）年，（　）人來臺。")] == [
         "1.1",

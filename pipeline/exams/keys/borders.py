@@ -18,7 +18,7 @@ from pipeline.exams.paper.markers import SLOT
 from pipeline.exams.paper.passages import has_cue
 from pipeline.exams.paper.sections import ordinal_of, split_heading
 
-QUESTION = re.compile(f"(?P<slot>{SLOT})?\\s*+(?:(?P<number>\\d++)\\s*+[.、．]|[⒈-⒛])")
+QUESTION = re.compile(f"(?P<slot>{SLOT})?\\s*+(?:(?P<number>\\d{{1,5}})\\s*+[.、．]|[⒈-⒛])")
 OPTIONS = re.compile(
     r"(?:[(（][AＡ][)）]|[AＡ][.、．]|①).{0,500}(?:[(（][BＢ][)）]|[BＢ][.、．]|②)", re.DOTALL
 )

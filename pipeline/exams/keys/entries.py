@@ -61,6 +61,11 @@ class Entry:
         """Whether the key is a text, and not a mark."""
         return not _IS_KEY.fullmatch(self.key.upper())
 
+    @property
+    def is_mark(self) -> bool:
+        """Whether it is the key of a choice or a statement."""
+        return not self.worded and self.key not in notation.WRITTEN_MARKS
+
 
 def pairs_in(text: str, place: Words, *, trusted: bool) -> list[Entry]:
     """The numbers and keys of a line that holds nothing else."""

@@ -24,7 +24,7 @@ from pipeline.exams.keys.entries import ENTRY, PREFIX, Entry, bare_keys, pairs_i
 from pipeline.exams.keys.grids import read_grid
 from pipeline.exams.keys.labels import Label, under
 from pipeline.exams.paper.answers import ANSWER_LABEL
-from pipeline.exams.paper.sections import split_heading
+from pipeline.exams.paper.sections import ordinal_of, split_heading
 
 _SMALL_KEYS = re.compile(r"(?<![a-zA-Z])[a-fotx]{1,10}(?![a-zA-Z])")
 _NEXT_PART = re.compile(r"[(（](\d\d?)[)）]")
@@ -47,6 +47,9 @@ class _Scanner:
         self._kept: list[Line] = []
         self._entries: list[Entry] = []
         self._inside, self._resumed = only_keys, False
+        self._announced = False
+        self._asked, self._ordinal = 0, 0
+        """The numbers of the paper's last question and last section so far."""
         self._section = ""
         self._label: Label = frozenset()
         self._previous = 0
@@ -67,7 +70,7 @@ class _Scanner:
         elif _are_numbers(line, following):
             self._waiting += map(int, line.text.split())
         elif not (self._continues_parts(line) or self._take_keys(line, following)):
-            if not self._only_keys and resumes_questions(line, following):
+            if not self._only_keys and (resumes_questions(line, following) or self._is_new(line)):
                 self._resume(line)
             elif not self._take_worded(line):
                 self._head(line.text)
@@ -86,14 +89,29 @@ class _Scanner:
         prefix = PREFIX.match(line.text)
         # 答案：1.玉山 2.淡水河 under question 2 answers both, and not two blanks of that one.
         worded = worded_in(line.text[prefix.end() :], line.place) if prefix else []
-        asked = QUESTION.match(last) if worded[1:] and has_blank(last) else None
-        if asked and asked["number"] == str(worded[-1].number):
+        if worded[1:] and has_blank(last) and worded[-1].number == self._asked:
             self._add(worded)
         elif opens_keys(line, following, last):
-            self._inside = True
+            self._inside = self._announced = True
             self._head(line.text)
         else:
-            self._kept.append(line)
+            self._keep(line)
+
+    def _keep(self, line: Line) -> None:
+        self._kept.append(line)
+        if question := QUESTION.match(line.text):
+            self._asked = int(question["number"] or 0)
+        elif (ordinal := ordinal_of(line.text[:_NEAR])) and split_heading(line.text)[0]:
+            self._ordinal = ordinal
+
+    def _is_new(self, line: Line) -> bool:
+        """After keys that came with no heading, the paper may go on where it left off."""
+        question = QUESTION.match(line.text)
+        if self._announced or not question or ANSWER_LABEL.search(line.text):
+            return False
+        if ordinal_of(self._section) > self._ordinal > 0:
+            return not self._previous
+        return question["number"] == str(self._asked + 1) and not self._explaining()
 
     def _take_keys(self, line: Line, following: Sequence[Line]) -> bool:
         if (
@@ -192,9 +210,10 @@ class _Scanner:
     def _resume(self, line: Line) -> None:
         headings = [n for n, each in enumerate(self._remarks) if split_heading(each.text)[0]]
         start = headings[-1] if headings else len(self._remarks)
-        self._kept += [Line(""), *self._remarks[start:], line]
+        for kept in (Line(""), *self._remarks[start:], line):
+            self._keep(kept)
         self._close(self._remarks[:start])
-        self._inside, self._resumed = False, bool(self._entries)
+        self._inside, self._announced, self._resumed = False, False, bool(self._entries)
         self._section, self._label, self._previous = "", frozenset(), 0
 
     def _close(self, remarks: Sequence[Line]) -> None:

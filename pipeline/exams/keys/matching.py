@@ -49,7 +49,7 @@ def apply_keys(
         and draft.section in listed
         and (is_closed(draft) or draft.kind is Kind.FILL_IN)
     ]
-    return keyed, problems + [_spare(entry) for entry in pairing.spare if _is_mark(entry)]
+    return keyed, problems + [_spare(entry) for entry in pairing.spare]
 
 
 def _keyed(draft: Draft, entry: Entry | None) -> Draft:
@@ -84,7 +84,7 @@ def _check_each(drafts: Sequence[Draft], pairing: Pairing, titles: Mapping[int, 
                 f"第 {draft.id} 題是單選題，答案卻是 {answers[0]}",
             )
             raise MisfitError(entry.place, cause)
-        if _is_mark(entry) and not can_answer(entry.key, draft):
+        if entry.is_mark and not can_answer(entry.key, draft):
             impossible.append((entry, draft))
     if len(impossible) > max(1, len(pairing.given) // _KEYS_TO_A_SLIP):
         (entry, draft), count = impossible[0], len(impossible)
@@ -106,16 +106,18 @@ def _is_single(draft: Draft, titles: Mapping[int, str]) -> bool:
 def _check_count(
     drafts: Sequence[Draft], entries: Sequence[Entry], pairing: Pairing, declared: str
 ) -> None:
-    spare = [entry for entry in pairing.spare if _is_mark(entry)]
+    spare = pairing.spare
     # The paper's last questions may be what is lost, if it declares as many as the keys.
     if spare and re.search(f"(?<!\\d){spare[-1].number} ?[題题]", declared):
         spare = [entry for entry in spare if entry.number <= (drafts[-1].number or 0)]
     if not (spare or _stops_short(drafts, entries, pairing)):
         return
-    keys, questions = sum(map(_is_mark, entries)), sum(map(is_closed, drafts))
+    keys = sum(bool(entry.key) and entry.key not in notation.WRITTEN_MARKS for entry in entries)
+    worded = any(entry.worded for entry in entries)
+    questions = sum(worded or is_closed(draft) for draft in drafts)
     cause = Words(
-        f"it has {keys} keys, and the paper has {questions} choice and true/false questions",
-        f"答案有 {keys} 個，試卷的選擇題和是非題共 {questions} 題",
+        f"it has {keys} keys, and the paper has {questions} questions that take one",
+        f"答案有 {keys} 個，試卷上需要答案的題目有 {questions} 題",
     )
     if spare and len(spare) >= len(pairing.given) and spare[0].number == entries[0].number:
         cause = Words(
@@ -143,10 +145,6 @@ def _stops_short(drafts: Sequence[Draft], entries: Sequence[Entry], pairing: Pai
         if begun or (not headed and bool(last.options) in answered):
             return True
     return False
-
-
-def _is_mark(entry: Entry) -> bool:
-    return bool(entry.key) and not entry.worded and entry.key not in notation.WRITTEN_MARKS
 
 
 def _spare(entry: Entry) -> Problem:

@@ -15,10 +15,10 @@ VOID = "(?:[一均]律?[給给]分|送分|不[計计]分)"
 LETTER = "[A-LＡ-Ｌ]"
 _JOIN = "(?: ?[、,，或和/／#＃|] ?| )?"
 _LETTERED = f"(?:[(（] ?{LETTER} ?[)）]|{LETTER})"
-_NUMBERED = "(?:[(（] ?[①-⑩\\d] ?[)）]|[①-⑩])"
+_NUMBERED = "[(（] ?[①-⑩\\d] ?[)）]"
 CHOICES = (
     f"(?:{_LETTERED}(?:{_JOIN}{_LETTERED}(?![a-z])){{0,11}}(?:[(（]或 ?{LETTER}[)）])?"
-    f"|{_NUMBERED}(?:{_JOIN}{_NUMBERED}){{0,9}})"
+    f"|{_NUMBERED}(?:{_JOIN}{_NUMBERED}){{0,9}}|[①-⑩](?:{_JOIN}[①-⑩]){{0,9}})"
 )
 VALUE = f"(?:{VOID}|{TRUTH}(?![A-Za-z])|[(（] ?{TRUTH} ?[)）]|{CHOICES}(?![A-Za-z]))"
 STEMS = "甲乙丙丁戊己庚辛壬癸"

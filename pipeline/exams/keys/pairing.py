@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 
-from pipeline.exams.blanks import is_fill_in
+from pipeline.exams.blanks import blanks_in, is_fill_in
 from pipeline.exams.draft import Draft, Kind, kind_of
 from pipeline.exams.keys import labels, notation
 from pipeline.exams.keys.entries import Entry, bare_keys
@@ -121,10 +121,13 @@ class _Pairer:
 
     def _give(self, run: Sequence[Entry], series: Series) -> None:
         given, last = self._pairing.given, max(series, default=0)
+        ends_in_blanks = bool(series) and is_fill_in(self._drafts[series[last][0]])
+        run = self._by_question(run, series)
         counts = Counter(entry.number for entry in run)
         for entry in run:
             free = [index for index in series.get(entry.number, []) if index not in given]
-            if not free and (entry.number in series or entry.number > last):
+            unplaced = not free and (entry.number in series or entry.number > last)
+            if unplaced and (entry.is_mark or (ends_in_blanks and entry.worded)):
                 self._pairing.spare.append(entry)
             parts = [self._drafts[index] for index in free if self._drafts[index].part]
             if any(keys := _keys_of(parts, entry, counts[entry.number] == 1)):
@@ -132,11 +135,26 @@ class _Pairer:
             elif free:
                 given[free[0]] = entry
 
+    def _by_question(self, run: Sequence[Entry], series: Series) -> Sequence[Entry]:
+        """A list may number a section's blanks, where the paper numbers its sentences."""
+        first = series.get(run[0].number)
+        if not first or not is_fill_in(self._drafts[first[0]]):
+            return run
+        section = self._drafts[first[0]].section
+        drafts = {n: self._drafts[each[0]] for n, each in series.items() if n >= run[0].number}
+        counts = {n: blanks_in(draft) for n, draft in drafts.items() if draft.section == section}
+        if not (all(counts.values()) and len(counts) < len(run) == sum(counts.values())):
+            return run
+        keys = (entry.key for entry in run)
+        return [
+            replace(run[0], number=n, key="\t".join(islice(keys, k))) for n, k in counts.items()
+        ]
+
     def _suits(self, entry: Entry, draft: Draft) -> bool:
         title = self._titles.get(draft.section, "")
         ordinals = {ordinal_of(entry.section), ordinal_of(title)}
         kinds = {kind_of(entry.section), draft.kind}
-        if len(ordinals) == 2 and "" not in ordinals and (len(kinds) == 2 or Kind.UNKNOWN in kinds):
+        if len(ordinals) == 2 and 0 not in ordinals and (len(kinds) == 2 or Kind.UNKNOWN in kinds):
             return False
         return not labels.conflict(entry.label, labels.label_in(title)) and self._fits_kind(
             entry, draft
@@ -160,8 +178,7 @@ def is_closed(draft: Draft) -> bool:
         return False
     if draft.options:
         return not (draft.kind is Kind.MIXED and draft.unsplit)
-    statement = draft.kind is Kind.UNKNOWN and draft.stem.endswith("。") and not draft.section
-    return draft.slot or statement or draft.kind in (Kind.TRUE_FALSE, Kind.SINGLE, Kind.MULTIPLE)
+    return draft.slot or draft.kind in (Kind.TRUE_FALSE, Kind.SINGLE, Kind.MULTIPLE)
 
 
 def can_answer(key: str, draft: Draft) -> bool:

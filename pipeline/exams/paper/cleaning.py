@@ -75,6 +75,11 @@ _METADATA = re.compile(
     f"(?:^|(?<=[\\s。]))(?:(?:[【\\[](?:{_FIELD})[】\\]]|(?:{_FIELD})[：:]) ?[^\\s(（？]{{0,30}}"
     "(?:\\s+|$)){1,8}$"
 )
+# A marked quiz, as learning platforms print it, has the pupil's answer beside the key.
+_PUPILS_ANSWER = re.compile(
+    "(?:[我你您]的|[學学考]生的?)(?:答案|[選选][擇择]|作答)[:：] ?"
+    f"(?:{notation.VALUE}|[^\\s正標标參参]{{0,30}})"
+)
 _OPEN_SLOT = re.compile(r"[(（][ \u3000]*$")
 _SOURCE_FIRST = re.compile(f"\\A(?:{SOURCE}) ?(?=\\d+[.、．]|[(（][ \\u3000])")
 _EMPTY_SLOT = "[(（][ \u3000]*+[)）]"
@@ -96,7 +101,7 @@ def clean(lines: Sequence[Line]) -> list[Line]:
     furniture = _furniture(texts)
     kept = []
     for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
-        bare = _FURNITURE.sub("", text)
+        bare = _PUPILS_ANSWER.sub("", _FURNITURE.sub("", text))
         if number not in furniture and (bare.strip() or not text.strip()):
             bare = _SOURCE_FIRST.sub("", _METADATA.sub("", bare).strip(" \u3000"))
             kept.append(line if bare == line.text else replace(line, text=bare))

@@ -26,7 +26,10 @@ _CHOOSES = re.compile("何者|哪一?[項项組组]|(?:正[確确]|[錯错][誤�
 _MARK = f"[A-LＡ-Ｌa-l{notation.STEMS}{notation.ZHUYIN}]"
 _KEY = f"(?:{_MARK}|[①-⑩]|\\d\\d?)"
 _PAD = "[ \\u3000]{0,12}"
-_SLOT = f"[(（]{_PAD}(?:{_KEY}(?:[、,，]?{_KEY}){{0,5}}{_PAD})?[)）]|[_＿]{{2,12}}"
+_SLOT = (
+    f"[(（]{_PAD}(?:{_KEY}(?:[、,，]?{_KEY}){{0,5}}{_PAD})?[)）]"
+    f"|[_＿]{{1,12}}{_KEY}[_＿]{{1,12}}|[_＿]{{2,12}}"
+)
 _LABEL = (
     f"[(（](?P<bracketed>{_MARK}|\\d\\d?)[)）][.、．]?|(?P<circled>[①-⑳])[.．]?"
     f"|(?<![A-Za-z\\d.])(?P<plain>{_MARK}|\\d\\d?) ?[.、．:：)）](?!{_MARK}[、兩两])"
@@ -40,6 +43,7 @@ _CELL = re.compile(
 _SLOT_AT_EDGE = re.compile(
     f"\\A(?P<first>{_SLOT})(?![是的、])|(?<![是為为在於于])(?P<last>{_SLOT})\\Z"
 )
+_CELL_END = re.compile(r"\n\n|(?<=。)\n|\n(?=.{0,40}[：:]$)")
 _DOT = "[●•‧·・．○◎⊙]"
 _COLUMN_GAP = re.compile(f"{_DOT}\\s*{_DOT}|\\t|\\u3000{{2}}| {{3}}")
 _DOTS = re.compile(f"(?<!\\w){_DOT}|{_DOT}(?!\\w)|[●•◎⊙]")
@@ -116,7 +120,7 @@ def _cells(text: str) -> Iterator[_Cell]:
     listed = {_rank(each["bracketed"]) for each in found if each["bracketed"] and _is_spaced(each)}
     found = [each for each in found if not _is_a_key(each, listed)]
     for match, end in zip(found, [*(each.start() for each in found[1:]), len(text)], strict=False):
-        content = _DOTS.sub("", text[match.end() : end].strip().partition("\n\n")[0]).strip(_EDGE)
+        content = _DOTS.sub("", _CELL_END.split(text[match.end() : end].strip())[0]).strip(_EDGE)
         slot = match["slot"] or match["alone"]
         if not slot and (edge := _SLOT_AT_EDGE.search(content)):
             slot = edge[0]

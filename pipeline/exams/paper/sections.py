@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -32,6 +33,7 @@ _NUMBERED = re.compile(f"(?:{SLOT}\\s*)?(?:\\d+\\s*[.、．]|[⒈-⒛])|[(（]?A
 _COUNT = re.compile(r"(?:共[有計计]?|[(（])(\d+)(?:[個个道]?小?)[題题](?![組组])")
 _EACH = re.compile(r"每小?[題题](?:各|[占佔])?(\d+(?:\.\d+)?)[分%％]")
 _TOTAL = re.compile(r"(?:共[計计]?|[占佔]|合?[計计])(\d+)[分%％]")
+_ROMAN = ("", "I", "II", "III", "IV", "V", "VI")
 _LONGEST_TITLE = 16
 
 
@@ -89,9 +91,14 @@ def split_heading(text: str) -> tuple[str, str]:
     return (text[: inline.start()], text[inline.start() :]) if inline else (text, "")
 
 
-def ordinal_of(title: str) -> str:
+def ordinal_of(title: str) -> int:
+    """2 for 二、, 貳、 and 第2部分; 0 for a title without a number."""
     found = _ORDINAL.match(_compact(title))
-    return (found["a"] or found["b"] or found["c"] or "") if found else ""
+    numeral = (found["a"] or found["b"] or found["c"] or "") if found else ""
+    numeral = unicodedata.normalize("NFKC", numeral)
+    if numeral in _ROMAN:
+        return _ROMAN.index(numeral)
+    return sum(int(unicodedata.numeric(character, 0)) for character in numeral)
 
 
 def declared_count(text: str) -> int | None:

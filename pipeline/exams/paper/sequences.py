@@ -127,6 +127,7 @@ class _Sequence:
         if follower == number + 1:
             return True
         settled = closed or self._optionless
+        usual |= after_sentence and self._optionless
         return current is not None and usual and settled and marker.style is not Style.DECIMAL
 
     def _labels_an_option(self, marker: Marker) -> bool:

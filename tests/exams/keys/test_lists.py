@@ -61,6 +61,12 @@ def test_keys_between_groups(read):
     assert (keys(exam), exam.items[2].question.passage) == (list("CADB"), passage)
 
 
+@pytest.mark.parametrize("more", ["二、是非題\n1.", "3."])
+def test_the_paper_goes_on_after_a_sections_keys(read, more):
+    exam = read(f"一、測驗題\n1.{Q}\n2.{Q}\n答案：1.C 2.A\n{more}臺灣是島。\n答案：○")
+    assert (keys(exam), exam.problems) == (list("CAT"), ())
+
+
 def test_a_note_accepts_several_answers_or_voids_a_question(read):
     listed = "題號 1 2 3 4\n答案 C ＃ ＃ B\n備註：第2題答Ｂ或Ｃ者均給分，第3題一律給分。"
     assert keys(read(PAPER, key=listed)) == ["C", "B/C", "", "B"]
