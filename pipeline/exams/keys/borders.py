@@ -40,7 +40,7 @@ def opens_keys(line: Line, following: Sequence[Line], before: str) -> bool:
     """`before` is the line above. A heading such as 解答 may also open one question's answer."""
     if len(line.text) > 80 or not _HEADING.fullmatch("".join(line.text.split())):
         return False
-    may_be_worded = has_blank(before)
+    headed = False
     for offset, later in enumerate(following):
         for _, text in title_cuts(later.text.strip(), inside=True):
             first = ENTRY.match(text)
@@ -51,11 +51,11 @@ def opens_keys(line: Line, following: Sequence[Line], before: str) -> bool:
         if read_grid(later, following[offset + 1 :]) or read_columns(following, offset, True):
             return True
         title, text = split_heading(later.text)
-        may_be_worded |= bool(title)
+        headed |= bool(title)
         if QUESTION.match(text.strip()):
-            worded = worded_in(text.strip(), later.place) if may_be_worded else []
+            worded = worded_in(text.strip(), later.place) if headed or has_blank(before) else []
             asked = resumes_questions(later, following[offset + 1 :]) or "？" in text
-            return bool(worded) and worded[0].number == 1 and not asked
+            return bool(worded) and (headed or worded[0].number == 1) and not asked
     return False
 
 
