@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from math import inf
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from pipeline.documents.limits import check_file, empty_file
 from pipeline.documents.lines import line_place
@@ -24,6 +25,7 @@ _BIG5_SYMBOLS = {
         ("big5hkscs", "cp950", "①②③④⑤⑥⑦⑧⑨⑩⑴⑵⑶⑷～‧﹑"),
     )
 }
+_KEY_LIST = re.compile(r"答案|\d[.、．] ?[○×╳√對錯对错Ａ-Ｄ]")
 _NAME_IT = Words(
     "Name its encoding, or save it as UTF-8.", "請指定編碼，或另存為 UTF-8。", ("encoding",)
 )
@@ -66,7 +68,7 @@ def _detected(data: bytes, name: str) -> str:
     candidates = _ENCODINGS + _UNMARKED_UTF_16 * (0 in data)
     # Blanks and lists of ○ and ╳ count as noise there, so no amount of it rules a reading out.
     matches = from_bytes(data, cp_isolation=candidates, threshold=inf, preemptive_behaviour=False)
-    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    best = min(matches, key=_unlikely, default=None)
     if best is None:
         what = Words(
             "It is not text in UTF-8, UTF-16, CP950, Big5-HKSCS or GB18030, or it is damaged.",
@@ -74,3 +76,8 @@ def _detected(data: bytes, name: str) -> str:
         )
         raise InputError(what, at(name), _NAME_IT)
     return min(best.could_be_from_charset, key=candidates.index)
+
+
+def _unlikely(match: CharsetMatch) -> tuple[bool, bool]:
+    """The library ranks readings by their prose, and a list of keys has none."""
+    return not _KEY_LIST.search(str(match)[:1000]), "utf_8" not in match.could_be_from_charset

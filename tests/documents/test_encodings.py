@@ -43,6 +43,12 @@ def test_both_editions_of_big5_keep_their_circled_digits(encoding):
     assert decode(text.encode(encoding), "a.txt")[0] == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp950", "gb18030"])
+@pytest.mark.parametrize("text", ["1.○ 2.× 3.×", "答案\n1-5 CADBB"])
+def test_a_list_of_keys_has_no_prose_to_go_by(text, encoding):
+    assert decode(text.encode(encoding), "a.txt")[0] == text
+
+
 def test_look_alikes_are_mended_and_variants_are_kept():
     assert base_text("⼭⽔⻄⺠⻑\uf967 ①臺台裏") == "山水西民長不 ①臺台裏"
 

@@ -112,7 +112,8 @@ def _without_empty(tag: bytes, xml: bytes) -> bytes:
 
     A run of them stays if what follows has no address, and so is placed by counting them.
     """
-    name = rb"(?:\w++:)?" + tag
+    prefix = re.search(rb"<(\w+:)?sheetData", xml)
+    name = ((prefix and prefix[1]) or b"") + tag
     run = rb"(?:<%b\b[^<>]*+(?:(?<=/)>|>\s*+</%b>)\s*+)++" % (name, name)
     return re.sub(rb'%b(?=</|<[^<>]*\sr=")|(%b)' % (run, run), rb"\1", xml)
 

@@ -59,9 +59,7 @@ def _draft(record: Mapping[str, Any], place: Words, kind: Kind) -> Draft:
     stated = _text(fields, "type").strip()
     named = _TYPES.get(stated.lower()) or kind_of(stated)
     options, first_index = _options(fields, verbatim=stated in _TYPES)
-    answer = fields.get("answer", "")
-    if answer == "":
-        answer = _marked(fields)
+    answer = _marked(fields) if fields.get("answer", "") == "" else fields["answer"]
     if isinstance(answer, int) and len(options) > answer >= 0 and str(answer) in options:
         answer = f"{answer}.0"  # a JSON number is a position even if an option reads the same
     draft = Draft(
