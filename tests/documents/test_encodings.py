@@ -33,7 +33,8 @@ def test_a_guess_is_reported_and_can_be_overridden():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp950", "gb18030"])
 def test_blanks_and_symbols_are_no_sign_of_a_wrong_encoding(encoding):
-    text = "班級：＿＿＿＿＿＿　姓名：＿＿＿＿＿＿\n回答第1～2題\n（○）1.歐元的符號是€。\n（×）2.＿＿＿"
+    text = "班級：＿＿＿＿＿＿　姓名：＿＿＿＿＿＿\n回答第1～2題\n"
+    text += "（○）1.歐元的符號是€。\n（×）2.＿＿＿"
     assert decode(text.encode(encoding), "a.txt")[0] == text
 
 
