@@ -247,6 +247,7 @@ class Engine:
                 versions=describe_versions(
                     inputs[0].name, items, answerer, self.shelf, study.trec_run
                 ),
+                clues=self.configuration.clues,
                 progress=progress,
             )
             if folder:

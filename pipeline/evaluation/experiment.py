@@ -39,6 +39,7 @@ class Evaluation:
     empty_settings: tuple[Setting, ...]
     groupings: tuple[Grouping, ...]
     versions: Mapping[str, str]
+    clues: bool
 
     @property
     def settings(self) -> list[Setting]:
@@ -72,6 +73,7 @@ def evaluate(
     methods: Sequence[Method],
     group_by: Sequence[str] = (),
     versions: Mapping[str, str],
+    clues: bool = False,
     progress: Progress = unwatched,
 ) -> Evaluation:
     """Read the questions with each of `sources`. Gold passages are looked for on `shelf`."""
@@ -113,6 +115,7 @@ def evaluate(
         empty_settings=tuple(setting for setting, subset in subsets.items() if not subset),
         groupings=tuple(group(name, subsets, methods) for name in dict.fromkeys(group_by)),
         versions=versions,
+        clues=clues,
     )
 
 

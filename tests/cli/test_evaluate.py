@@ -135,7 +135,7 @@ def test_retrieval_figures_trec_files_and_log(evaluate):
     assert [line["id"] for line in log] == ["a 1", "negated", "all", "wiki", "statement"]
     assert log[0]["gold_rank"] == 1
     assert log[0]["readings"]["gold"]["answers"]["default"]["answer"] == "B"
-    assert metrics()["versions"]["model"] == "lexical"
+    assert metrics()["versions"]["model"].startswith("lexical-")
     assert "4 textbook passages" in metrics()["versions"]["index"]
 
 

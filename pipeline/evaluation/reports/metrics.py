@@ -41,7 +41,7 @@ def metrics_to_json(evaluation: Evaluation) -> Json:
             **asdict(options.switches),
             "evidence_tokens": options.evidence_tokens,
             "min_confidence": options.min_confidence,
-            "clues": options.clue is not None,
+            "clues": evaluation.clues,
         },
         "versions": evaluation.versions,
     }

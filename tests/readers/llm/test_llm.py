@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from pipeline.api import TextbookQA, read_exam
+from pipeline.api import Passage, TextbookQA, read_exam
 from pipeline.cli import main
 from pipeline.errors import InputError
 from pipeline.readers.base import Reply, Unread
@@ -151,16 +151,15 @@ def test_the_api_reaches_the_language_model(server):
     assert (answer.answer, answer.rule, len(server.requests)) == ("B", "language_model", 1)
 
 
-@pytest.mark.xfail(strict=True, reason="the answerer does not take blanks yet")
 def test_blanks_are_evaluated_by_their_text(server, tmp_path):
-    class Nothing:
+    class Notes:
         def search(self, query, k):
-            return []
+            return [(Passage("textbook", "notes", "最長的河不是淡水河，是濁水溪。"), 1)]
 
     blank = {"type": "fill_in", "question": "最長的河不是淡水河，是（　　）。"}
     questions = [blank | {"id": key, "answer": key} for key in ("濁水溪", "高屏溪")]
     exam = read_exam(write_jsonl(tmp_path / "blanks.jsonl", questions))
     server.script = ['{"answer": "浊水溪。", "confidence": 0.8}']
-    with TextbookQA(retriever=Nothing(), reader="llm", llm_url=server.url, model="small") as qa:
+    with TextbookQA(retriever=Notes(), reader="llm", llm_url=server.url, model="small") as qa:
         [run] = qa.evaluate(exam, output=tmp_path / "out").to_dict()["runs"]
     assert (run["by_type"]["fill_in"]["n"], run["correct"]) == (2, 1)
