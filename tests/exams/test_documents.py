@@ -6,7 +6,7 @@ from pipeline.errors import InputError
 from pipeline.exams import read_exam
 from pipeline.records import Flag
 from tests.documents.builders import paragraph, run, table, write_docx, write_xlsx
-from tests.exams.readings import RIVERS, brief, ids, keys
+from tests.exams.readings import RIVERS, brief, ids
 
 STEM = "哪條河最長？"
 NAMES = RIVERS.split("|")
