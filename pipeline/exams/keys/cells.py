@@ -30,7 +30,7 @@ class Cell(NamedTuple):
 def cells_of(line: Line) -> list[Cell]:
     """The filled cells: by their count between tabs, or by their centre on a page or in a text."""
     if "\t" in line.text:
-        cells = (Cell(x, text.strip()) for x, text in enumerate(line.text.split("\t")))
+        cells = (Cell(x, text.strip(" \u3000_")) for x, text in enumerate(line.text.split("\t")))
         return [cell for cell in cells if cell.text]
     if line.words:
         return [Cell(*word) for word in line.words]

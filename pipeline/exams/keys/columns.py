@@ -51,7 +51,8 @@ def read_columns(
     others = sum(not NUMBER_HEAD.search(name) for name in names[1:]) > len(labels)
     if not labels or (len(set(labels.values())) == 1 and not others):
         return None
-    entries = [entry for row in rows for entry in _entries(row, columns, names, labels)]
+    # A merged cell comes once for each column that it spans.
+    entries = dict.fromkeys(each for row in rows for each in _entries(row, columns, names, labels))
     order = list(dict.fromkeys(labels.values()))
     return sorted(entries, key=lambda entry: order.index(entry.label)), indexes[-1] - start
 
@@ -66,12 +67,14 @@ def _next_row(lines: Sequence[Line], start: int) -> int | None:
 
 
 def _rows(lines: Sequence[Line], first: int) -> Iterator[int]:
-    """The table goes on past a page's heading for as long as its numbers rise."""
+    """The table goes on past a page's title while its numbers rise. A new header opens another."""
     index: int | None = first
     last = 0
     while index is not None and (number := int(_NUMBER.findall(lines[index].text)[0])) > last:
         yield index
-        index, last = _next_row(lines, index + 1), number
+        start, index, last = index + 1, _next_row(lines, index + 1), number
+        if index and any(NUMBER_HEAD.search(line.text) for line in lines[start:index]):
+            return
 
 
 def _columns(rows: Sequence[Line], header: Sequence[Line]) -> list[Cell]:
