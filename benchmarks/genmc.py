@@ -25,7 +25,7 @@ from pipeline.evidence.sources import CluedEvidence, GoldEvidence, NoEvidence, R
 from pipeline.exams import read_exam
 from pipeline.files import write_text
 from pipeline.index.opened import Index
-from pipeline.models.loading import TABLES, around, load_model, rarity_in
+from pipeline.models.loading import around, load_model
 from pipeline.readers.base import Reader
 from pipeline.readers.genmc.enhancer import EnhancedReader
 from pipeline.readers.genmc.folder import Design, Variant, open_trained
@@ -100,7 +100,7 @@ def train_on_arc(
     run = Run(
         start_accelerator(cpu_only=True),
         trainee,
-        Sampler(trainee.room, 0, rarity_in(TABLES), None),
+        Sampler(trainee.room, 0, load_model("lexical").rarity, None),
         recipe,
     )
     run.train(items, [], folder)

@@ -263,7 +263,8 @@ class Engine:
             self.read_exams(),
             Engine(replace(given, exams=dev, key=None)).read_exams(),
         )
-        return train(request, items, held_out, self.index if given.names_a_shelf else None)
+        index = self.index if given.names_a_shelf else None
+        return train(request, items, held_out, index, load_model("lexical"))
 
     def calibrate(self, output: Path | None, progress: Progress = unwatched) -> Report:
         from pipeline.training.calibration.calibrating import calibrate, output_for

@@ -2,14 +2,14 @@
 
 import json
 
-from pipeline.models.loading import PRECEDENTS, TABLES, rarity_in
+from pipeline.models.loading import load_model
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt, Scores
 from pipeline.records import Citation, Passage, Question, Source
-from pipeline.selection.precedents import Precedents
 from pipeline.selection.signs import Signs
 
-RARITY = rarity_in(TABLES)
+LEXICAL = load_model("lexical")
+RARITY = LEXICAL.rarity
 RIVERS = ("淡水河", "濁水溪", "高屏溪")
 
 
@@ -40,4 +40,4 @@ def signs_of(prompt, *logits, verdicts=(), reckonings=None, precedents=None):
     """`verdicts` has a (supported, contradicted) pair of logits for each candidate."""
     scores = Scores(logits, logits, "", *zip(*verdicts, strict=True))
     reckonings = reckonings or (None,) * len(prompt.plan.ordinary)
-    return Signs(RARITY, precedents or Precedents(TABLES / PRECEDENTS), prompt, scores, reckonings)
+    return Signs(RARITY, precedents or LEXICAL.precedents, prompt, scores, reckonings)

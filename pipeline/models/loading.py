@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import logging
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.answering.model import Model
 from pipeline.errors import InputError
-from pipeline.files import replacing
 from pipeline.readers.base import Reader
 from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.bert.folder import SHIPPED, Family, ModelFolder, open_model
 from pipeline.readers.genmc import folder as genmc_folder
 from pipeline.readers.genmc.enhancer import EnhancedReader
 from pipeline.readers.lexical import LexicalReader
-from pipeline.selection.calibration import CALIBRATION, Calibration, Weights, load_calibration
+from pipeline.selection.calibration import CALIBRATION, Calibration, load_calibration
 from pipeline.selection.precedents import Precedents
 from pipeline.text.overlap import Rarity
 from pipeline.words import Words, verbatim
@@ -74,21 +72,6 @@ def with_scores_of(model: Model, genmc: Reader) -> Model:
     return replace(model, reader=EnhancedReader(model.reader, genmc))
 
 
-def rarity_in(folder: Path) -> Rarity:
-    return Rarity(_table(folder, COUNTS))
-
-
-def shipped_ranking() -> Weights:
-    return _calibration(SHIPPED / CALIBRATION).ranking
-
-
-def copy_tables(start: Path, folder: Path) -> None:
-    """A trained reader keeps its own, so that no later release's can upset its calibration."""
-    for name in (COUNTS, PRECEDENTS):
-        with replacing(folder / name) as scratch:
-            shutil.copyfile(_table(start, name), scratch)
-
-
 def _lexical(folder: Path) -> Model:
     if not (folder / CALIBRATION).is_file():
         raise InputError(
@@ -99,7 +82,7 @@ def _lexical(folder: Path) -> Model:
             ),
             verbatim(folder),
         )
-    return _bundle(LexicalReader(rarity_in(folder)), folder, LEXICAL / CALIBRATION)
+    return _bundle(LexicalReader(Rarity(_table(folder, COUNTS))), folder, LEXICAL / CALIBRATION)
 
 
 def _bundle(reader: Reader, folder: Path, borrowed: Path) -> Model:
@@ -108,8 +91,8 @@ def _bundle(reader: Reader, folder: Path, borrowed: Path) -> Model:
         _log.warning(
             Words(
                 f"{folder} has no calibration of its own, so the default method blends with "
-                "weights fitted for another reader, and confidence may be off. Fit one, or take the "
-                "reader's scores alone with the method jjs.",
+                "weights fitted for another reader, and confidence may be off. Fit one, or take "
+                "the reader's scores alone with the method jjs.",
                 f"{folder} 沒有自己的校準檔，預設方法會借用其他模型的權重，信心可能不準。"
                 "請先校準，或改用只看模型分數的 jjs 方法。",
                 ("method",),
@@ -118,7 +101,7 @@ def _bundle(reader: Reader, folder: Path, borrowed: Path) -> Model:
         )
         file = borrowed
     precedents = Precedents(_table(folder, PRECEDENTS))
-    return Model(reader, _calibration(file), rarity_in(folder), precedents)
+    return Model(reader, _calibration(file), Rarity(_table(folder, COUNTS)), precedents)
 
 
 def _table(folder: Path, name: str) -> Path:

@@ -1,4 +1,4 @@
-"""Remake the blend's precedents: python -m pipeline.training.precedents QUESTIONS..."""
+"""Make the precedents: python -m pipeline.training.precedents OUT QUESTIONS..."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ import numpy as np
 
 from pipeline.exams import read_exam
 from pipeline.files import replacing
-from pipeline.models.loading import PRECEDENTS, TABLES
 from pipeline.planning.plan import Form, make_plan
 from pipeline.records import Item
 from pipeline.selection.precedents import FAILED, HELD, LINKS, SAID, term_codes
@@ -53,5 +52,5 @@ def _links(item: Item) -> Iterator[tuple[str, str, str]]:
 
 
 if __name__ == "__main__":
-    exams = (read_exam(Path(name)) for name in sys.argv[1:])
-    write_precedents((item for exam in exams for item in exam.items), TABLES / PRECEDENTS)
+    exams = (read_exam(Path(name)) for name in sys.argv[2:])
+    write_precedents((item for exam in exams for item in exam.items), Path(sys.argv[1]))

@@ -5,14 +5,13 @@ from pipeline.evidence.gold import holds_gold
 from pipeline.evidence.sources import RetrievedEvidence
 from pipeline.index.build import build_index
 from pipeline.index.opened import Index
-from pipeline.models.loading import shipped_ranking
 from pipeline.records import Source
-from tests.builders import RARITY, plan_of
+from tests.builders import LEXICAL, RARITY, plan_of
 
 
 def find(folder, plan):
     with Index(folder) as index:
-        return RetrievedEvidence(index, RARITY, shipped_ranking()).find(plan)
+        return RetrievedEvidence(index, RARITY, LEXICAL.calibration.ranking).find(plan)
 
 
 def chance_of(source, hits):

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import logging
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pipeline.answering.model import Model
 from pipeline.errors import InputError
 from pipeline.evidence.sources import RetrievedEvidence
+from pipeline.files import replacing
 from pipeline.index.opened import Index
-from pipeline.models import loading
 from pipeline.readers.manifest import CHECKPOINT
 from pipeline.records import Item
 from pipeline.text.folding import fold
@@ -45,23 +47,27 @@ def check_output(folder: Path) -> None:
 
 
 def train(
-    request: Request, items: Sequence[Item], dev: Sequence[Item], index: Index | None
+    request: Request,
+    items: Sequence[Item],
+    dev: Sequence[Item],
+    index: Index | None,
+    lexical: Model,
 ) -> Trained | None:
-    """Of several processes, only the first has a result."""
+    """`lexical` finds the evidence. Of several processes, only the first has a result."""
     groups = [group for file in request.groups for group in read_groups(file)]
 
     import torch
 
     from pipeline.readers.torch_int8 import quantise_frozen_layers
     from pipeline.training.reader.loop import Recipe, Run, start_accelerator
-    from pipeline.training.reader.trainees import starting_folder, trainee_for
+    from pipeline.training.reader.trainees import trainee_for
 
     accelerator = start_accelerator(cpu_only=request.int8)
     torch.manual_seed(request.seed)
-    trainee, tables = trainee_for(request, items), starting_folder(request) or loading.TABLES
+    trainee = trainee_for(request, items)
     if request.int8:
         quantise_frozen_layers(trainee)
-    rarity, ranking = loading.rarity_in(tables), loading.shipped_ranking()
+    rarity, ranking = lexical.rarity, lexical.calibration.ranking
     retrieved = RetrievedEvidence(index, rarity, ranking) if index else None
     sampler = Sampler(trainee.room, request.evidence_tokens, rarity, retrieved)
     items = _apart_from(dev, items)
@@ -79,7 +85,10 @@ def train(
     progress = run.train(exercises, _usable(dev, sampler) if dev else [], request.output)
     if not accelerator.is_main_process:
         return None
-    loading.copy_tables(tables, request.output)
+    # A trained reader keeps its own, so that no later release's can upset its calibration.
+    for table in (rarity.file, lexical.precedents.file):
+        with replacing(request.output / table.name) as scratch:
+            shutil.copyfile(table, scratch)
     best = max(progress.dev_accuracies, default=None)
     return Trained(len(exercises), progress.seconds, progress.kept_epoch, best)
 

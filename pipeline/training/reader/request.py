@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import InputError
+from pipeline.readers.bert import folder as bert_folder
+from pipeline.readers.genmc import folder as genmc_folder
+from pipeline.readers.manifest import is_model_folder
 from pipeline.words import Words
 
 
@@ -29,6 +32,13 @@ class Request:
     int8: bool = False
     variant: str | None = None
     generator_weight: float | None = None
+
+    @property
+    def start(self) -> Path | None:
+        """The trained reader that the run continues from, unless it starts from a base model."""
+        if self.model == "shipped":
+            return (genmc_folder if self.reader == "genmc" else bert_folder).SHIPPED
+        return Path(self.model) if self.model and is_model_folder(Path(self.model)) else None
 
     def __post_init__(self) -> None:
         genmc = self.reader == "genmc"

@@ -11,7 +11,6 @@ from pipeline.readers.base_model import DEFAULT_BASE, PAPERS_BASE
 from pipeline.readers.bert import folder as bert_folder
 from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.genmc import folder as genmc_folder
-from pipeline.readers.manifest import is_model_folder
 from pipeline.records import Item
 from pipeline.training.reader.bert import BertTrainee
 from pipeline.training.reader.loop import Trainee
@@ -23,15 +22,8 @@ def trainee_for(request: Request, items: Sequence[Item]) -> Trainee:
     return _genmc(request, items) if request.reader == "genmc" else _bert(request)
 
 
-def starting_folder(request: Request) -> Path | None:
-    """The trained reader that the run continues from, if it does not start from a base model."""
-    if request.model == "shipped":
-        return (genmc_folder if request.reader == "genmc" else bert_folder).SHIPPED
-    return Path(request.model) if request.model and is_model_folder(Path(request.model)) else None
-
-
 def _bert(request: Request) -> Trainee:
-    if folder := starting_folder(request):
+    if folder := request.start:
         if request.layers:
             raise _already_trained(request, "layers")
         model = bert_folder.open_model(folder)
@@ -51,7 +43,7 @@ def _genmc(request: Request, items: Sequence[Item]) -> Trainee:
     from pipeline.readers.genmc.from_bert import BertBackbone
     from pipeline.training.reader.genmc import GenMCTrainee
 
-    folder = starting_folder(request)
+    folder = request.start
     start = genmc_folder.open_trained(folder) if folder else None
     if start and (request.layers or request.variant not in (None, start.design.variant)):
         raise _already_trained(request, "layers", "variant")
