@@ -67,10 +67,10 @@ def _next_row(lines: Sequence[Line], start: int) -> int | None:
 
 
 def _rows(lines: Sequence[Line], first: int) -> Iterator[int]:
-    """The table goes on past a page's title while its numbers rise. A new header opens another."""
+    """The table goes on past a page's title unless its numbers fall. A new header opens another."""
     index: int | None = first
     last = 0
-    while index is not None and (number := int(_NUMBER.findall(lines[index].text)[0])) > last:
+    while index is not None and (number := int(_NUMBER.findall(lines[index].text)[0])) >= last:
         yield index
         start, index, last = index + 1, _next_row(lines, index + 1), number
         if index and any(NUMBER_HEAD.search(line.text) for line in lines[start:index]):

@@ -13,7 +13,7 @@ from pipeline.exams.blanks import has_blank, masked
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.paper.blocks import read_block
 from pipeline.exams.paper.matching import asks_to_match, read_matching
-from pipeline.exams.paper.passages import is_instruction
+from pipeline.exams.paper.passages import is_instruction, split_before_group
 from pipeline.exams.paper.sections import Section
 from pipeline.exams.paper.sequences import question_starts
 
@@ -66,7 +66,9 @@ def _numbered(text: str, blank: Draft, previous: int, full_width: int | None) ->
     for marker, end in zip(starts, ends[1:], strict=True):
         number = marker.number or number + 1
         draft = replace(blank, number=number, key=marker.slot or "", slot=marker.slot is not None)
-        for offset, question, loose in read_block(text[marker.end : end], draft, full_width):
+        block, group = split_before_group(text[marker.end : end], number + 1)
+        *read, (start, last, after) = read_block(block, draft, full_width)
+        for offset, question, loose in (*read, (start, last, f"{after}\n{group}")):
             yield _visible(text, marker.end + offset) if offset else marker.start, question, loose
 
 

@@ -116,6 +116,16 @@ def split_before_passage(text: str) -> tuple[str, str]:
     return "\n".join(lines[:start]), "\n".join(lines[start:])
 
 
+def split_before_group(text: str, number: int) -> tuple[str, str]:
+    """Cut where a line opens the group that starts with this number, whatever comes after it."""
+    for cue in RANGE_CUE.finditer(text) if _HINT.search(text) else ():
+        if int(re.findall(r"\d+", cue[0])[0]) == number:
+            start = text.rfind("\n", 0, cue.start()) + 1
+            opens = start == cue.start() or not _without_cue(text[start:].partition("\n")[0])
+            return (text[:start], text[start:]) if start and opens else (text, "")
+    return text, ""
+
+
 def is_instruction(line: str) -> bool:
     """Whether the line speaks of the exam itself, as titles and rubrics do."""
     return len(line) < 120 and bool(_INSTRUCTION.search(line))

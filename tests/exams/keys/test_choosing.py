@@ -18,7 +18,7 @@ SHEETS = [
     "科目：英語\n一、選擇題\n1.D 2.D\n科目：社會\n一、選擇題\n1.C 2.A 3.B",
     "題號  英語  數學  社會\n1     D     D     C\n2     D           A\n3                 B",
     "題號 英語 社會\n1 D C\n2 D A\n3 － B",
-    "題號\t英語\t英語\t社會\n題號\t閱讀\t聽力\t社會\n1\tD\tD\tC\n2\tD\t\tA\n"
+    "題號\t英語\t英語\t社會\n題號\t閱讀\t聽力\t社會\n1\tD\tD\tC\n1\tD\tD\tC\n2\tD\t\tA\n"
     "題號\t英語\t社會\t社會\t自然\n3\t\tB\tB\tD",
     "英語\t\t社會\n題號\t答案\t題號\t答案\n1\tD\t1\tC\n2\tD\t2\tA\n\t\t3\tB",
     "題號 英語 社會 題號 英語 社會\n1 D C 3 D B\n2 D A 4 D －",

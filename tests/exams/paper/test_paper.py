@@ -185,6 +185,13 @@ def test_a_group_shares_its_passage(read, opening, before):
     assert "小島" not in str(exam.items[0])
 
 
+def test_a_list_in_the_next_passage_is_not_a_written_questions_options(read):
+    exam = read(f"1.請說明理由。\n2-3 為題組\n資料甲：島上多山。\n資料乙：島上多雨。\n2.{Q}\n3.{Q}")
+    assert [item.question.passage for item in exam.items] == [
+        "資料甲：島上多山。資料乙：島上多雨。"
+    ] * 2
+
+
 def test_parts_of_a_question_are_not_its_options(read):
     exam = read(f"1.小島四面環海。\n（　）(1){Q}\n（　）(2){NEXT}\n解答 (1)Ｃ；(2)Ａ")
     assert (ids(exam), keys(exam)) == (["1.1", "1.2"], ["C", "A"])
