@@ -41,6 +41,7 @@ _REMARK = re.compile(
 _PADDING = re.compile(r"\A (?![A-Za-z])|(?<![A-Za-z,]) \Z")
 _CHOOSES = re.compile("下列|何者")
 _LABELS = r"(?:^|(?<=[\s;；,，、。]))[(（]?\d\d?[)）]|[(（]\d\d?[)）]|[①-⑳]"
+_LISTED = re.compile(r"(?<![^\s;；])(\d\d?)[.、．]")
 _SEPARATORS = (_LABELS, "[;；|｜\n]", r"\s{2,}|\u3000", r"\s", "[,，]", "、", "[/／]")
 _ALTERNATIVE = re.compile(r"[(（]或者?[:：]?|(?<!\d)[/／]|[/／](?!\d)|(?<=\S)或者?(?=\S)")
 
@@ -180,6 +181,8 @@ def _keys_of(key: str, count: int) -> list[str]:
     if notation.is_void(key):
         return [key] * count
     keys = key.split("\t")
+    if _LISTED.findall(key) == [str(n) for n in range(1, count + 1)]:
+        keys = [each.strip() for each in _LISTED.split(key)[2::2]]
     for separator in _SEPARATORS:
         if len(keys) >= count:
             break

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pipeline.documents.lines import Line, unwrap
-from pipeline.exams.blanks import has_blank
+from pipeline.exams.blanks import around_blanks
 from pipeline.exams.draft import Kind, kind_of
 from pipeline.exams.keys.borders import (
     OPTIONS,
@@ -27,6 +27,7 @@ from pipeline.exams.paper.answers import ANSWER_LABEL
 from pipeline.exams.paper.sections import ordinal_of, split_heading
 
 _SMALL_KEYS = re.compile(r"(?<![a-zA-Z])[a-fotx]{1,10}(?![a-zA-Z])")
+_BEFORE_A_NUMBER = re.compile(f"{PREFIX.pattern}(?=\\d+[.、．])")
 _NEXT_PART = re.compile(r"[(（](\d\d?)[)）]")
 _NUMBERS = re.compile(r"(?:\d{1,3}+\s++)*+\d{1,3}")
 _NEAR = 12
@@ -86,10 +87,11 @@ class _Scanner:
         if self._take_keys(line, following):
             return
         last = next((each.text for each in self._kept[:-4:-1] if each.text), "")
-        prefix = PREFIX.match(line.text)
-        # 答案：1.玉山 2.淡水河 under question 2 answers both, and not two blanks of that one.
+        # 答案：1.玉山 2.淡水河 under question 2 answers both, unless that one has two blanks.
+        prefix = _BEFORE_A_NUMBER.match(line.text)
         worded = worded_in(line.text[prefix.end() :], line.place) if prefix else []
-        if worded[1:] and has_blank(last) and worded[-1].number == self._asked:
+        blanks = len(around_blanks(last)) - 1 if worded[1:] else 0
+        if blanks not in (0, len(worded)) and worded[-1].number == self._asked:
             self._add(worded)
         elif opens_keys(line, following, last):
             self._inside = self._announced = True

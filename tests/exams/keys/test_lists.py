@@ -67,6 +67,18 @@ def test_the_paper_goes_on_after_a_sections_keys(read, more):
     assert (keys(exam), exam.problems) == (list("CAT"), ())
 
 
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        (f"小島多山。\n（　）(1){Q}\n（　）(2){Q}\n解答 (1)Ａ；(2)Ｂ", ["A", "B"]),
+        ("____年，____人來臺。\n答案：1.1624 2.荷蘭", ["1624", "荷蘭"]),
+    ],
+)
+def test_the_answer_to_two_parts_of_question_2_is_no_list(read, second, expected):
+    exam = read(f"（ D ）1.{Q}\n2.{second}")
+    assert (keys(exam), exam.problems) == (["D", *expected], ())
+
+
 def test_a_note_accepts_several_answers_or_voids_a_question(read):
     listed = "題號 1 2 3 4\n答案 C ＃ ＃ B\n備註：第2題答Ｂ或Ｃ者均給分，第3題一律給分。"
     assert keys(read(PAPER, key=listed)) == ["C", "B/C", "", "B"]
