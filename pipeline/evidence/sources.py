@@ -16,6 +16,7 @@ INDEXED_SOURCES = (Source.TEXTBOOK, Source.WIKIPEDIA)
 _DEPTH = {Source.TEXTBOOK: 24, Source.WIKIPEDIA: 3}
 # A search for one claim is one of several, and its evidence is seldom far down.
 _SHALLOW = {Source.TEXTBOOK: 8, Source.WIKIPEDIA: 2}
+# A passage about one part alone is more often a distractor than one about the whole question.
 _SHARE_OF_A_PART = 0.3
 
 
@@ -54,13 +55,14 @@ class RetrievedEvidence:
     sources: Collection[Source] = INDEXED_SOURCES
 
     def find(self, plan: Plan, clue: str = "") -> list[Evidence]:
-        if plan.has_several_subjects:
-            found = _by_claim([self._find(plan.topic, [c], clue, _SHALLOW) for c in plan.claims])
-        else:
-            found = self._find(plan.topic, plan.claims, clue, _DEPTH)
+        topic, claims = plan.topic, plan.claims
+        own = claims if plan.has_several_subjects else []
+        each = [self._find(topic, [claim], clue, _SHALLOW) for claim in own]
         # The parts of a statement, or the events of an order, may be told in different lessons.
         parts = [self._find("", [part], "", _SHALLOW) for part in (*queries(plan), *plan.parts)]
-        return _with_parts(found, parts)
+        if each and not topic:
+            return _with_parts(_by_claim(each), parts)
+        return _with_parts(self._find(topic, claims, clue, _DEPTH), [*each, *parts])
 
     def _find(
         self, topic: str, claims: Sequence[str], clue: str, depth: Mapping[Source, int]
