@@ -51,8 +51,9 @@ def read_columns(
     others = sum(not NUMBER_HEAD.search(name) for name in names[1:]) > len(labels)
     if not labels or (len(set(labels.values())) == 1 and not others):
         return None
-    # A merged cell comes once for each column that it spans.
-    entries = dict.fromkeys(each for row in rows for each in _entries(row, columns, names, labels))
+    # A merged cell comes once for each row and column that it spans.
+    found = (entry for row in rows for entry in _entries(row, columns, names, labels))
+    entries = {(entry.number, entry.key, entry.label): entry for entry in found}.values()
     order = list(dict.fromkeys(labels.values()))
     return sorted(entries, key=lambda entry: order.index(entry.label)), indexes[-1] - start
 

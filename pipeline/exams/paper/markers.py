@@ -94,7 +94,7 @@ def _marker(text: str, match: re.Match[str]) -> Marker | None:
     punctuated = bool(match["stop"] or match["one"] or (opens_line and _TYPE.match(text, end)))
     if match["bracketed"] or match["closed"]:
         style = Style.BRACKETED if opens_line or slot == "" else None
-    elif match["stop"] and _DECIMAL.match(text, end) and not _surely_a_slot(slot, whole_slot):
+    elif _is_part_of_a_figure(match) and not _surely_a_slot(slot, whole_slot):
         style = Style.DECIMAL if opens_line or slot is not None else None
     elif not (punctuated or opens_line):
         style = None
@@ -106,6 +106,14 @@ def _marker(text: str, match: re.Match[str]) -> Marker | None:
     else:
         style = Style.PLAIN if opens_line else Style.GLUED
     return Marker(start, end, number, style, slot) if style and number else None
+
+
+def _is_part_of_a_figure(match: re.Match[str]) -> bool:
+    """3.5 公里, or 3、4 月."""
+    after = _DECIMAL.match(match.string, match.end()) if match["stop"] else None
+    if not after or match["stop"] != "、":
+        return bool(after)
+    return match.string.startswith(str(int(match["plain"]) + 1), match.end())
 
 
 def _surely_a_slot(slot: str | None, whole: bool) -> bool:

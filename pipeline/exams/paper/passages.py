@@ -120,8 +120,9 @@ def split_before_group(text: str, number: int) -> tuple[str, str]:
     """Cut where a line opens the group that starts with this number, whatever comes after it."""
     for cue in RANGE_CUE.finditer(text) if _HINT.search(text) else ():
         if int(re.findall(r"\d+", cue[0])[0]) == number:
-            start = text.rfind("\n", 0, cue.start()) + 1
-            opens = start == cue.start() or not _without_cue(text[start:].partition("\n")[0])
+            start = text.rfind("\n", 0, cue.end() - len(cue[0].lstrip())) + 1
+            line = text[start:].partition("\n")[0]
+            opens = _without_cue(line) != line
             return (text[:start], text[start:]) if start and opens else (text, "")
     return text, ""
 

@@ -290,6 +290,10 @@ def test_parts_that_set_tasks_are_not_options(read):
     assert [problem.kind for problem in exam.problems] == [ProblemKind.UNSUPPORTED]
 
 
+def test_a_last_statement_may_open_with_a_figure(read):
+    assert ids(read("一、是非題\n1、臺灣是島。\n2、18歲就成年。")) == ["1", "2"]
+
+
 def test_no_questions_is_an_error(read):
     with pytest.raises(InputError, match="No questions were found"):
         read("今天天氣很好。\n我們去爬山。")
