@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from pipeline.answering.replies import grounds_of_reply
 from pipeline.evidence.computed.reckoning import Ground
 from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Reply, Scores, Unread
@@ -41,7 +42,10 @@ def decide(
         made = with_confidence(calibration.confidence, plan, speaking, made)
     else:
         made = select_as_in_paper(method, plan, result)
-    grounds = grounds_of(calibration, signs, speaking, made)
+    if isinstance(result, Reply):
+        grounds = grounds_of_reply(calibration, signs, speaking, made, result.support)
+    else:
+        grounds = grounds_of(calibration, signs, speaking, made)
     basis = Basis.GENERAL_KNOWLEDGE
     if grounds.deciding:
         basis = _BASES.get(grounds.deciding[0].source, Basis.TEXTBOOK)

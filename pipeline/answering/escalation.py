@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress, tee
 
 from pipeline.answering.answerer import Answerer
 from pipeline.errors import TextbookQAError
@@ -20,19 +21,24 @@ class Escalation:
     below: float
 
     def answer(self, questions: Sequence[Question]) -> Iterator[Answer]:
-        for question, answer in zip(questions, self.first.answer(questions), strict=True):
-            sure = answer.answer is not None and answer.confidence >= self.below
-            yield answer if sure else self._second_opinion(question, answer)
+        # The second reader looks ahead for unsure questions, so that it has several in hand.
+        answers, ahead = tee(self.first.answer(questions))
+        opinions = self.second.answer(compress(questions, map(self._is_unsure, ahead)))
+        for answer in answers:
+            yield _settled(answer, next(opinions)) if self._is_unsure(answer) else answer
 
-    def _second_opinion(self, question: Question, unsure: Answer) -> Answer:
-        [answer] = self.second.answer([question])
-        if Flag.READER_FAILED not in answer.flags:
-            return answer
-        return replace(
-            unsure,
-            flags=(*unsure.flags, Flag.READER_FAILED),
-            reason=joined([answer.reason, _FIRST_STANDS, unsure.reason], " ", ""),
-        )
+    def _is_unsure(self, answer: Answer) -> bool:
+        return answer.answer is None or answer.confidence < self.below
+
+
+def _settled(unsure: Answer, opinion: Answer) -> Answer:
+    if Flag.READER_FAILED not in opinion.flags:
+        return opinion
+    return replace(
+        unsure,
+        flags=(*unsure.flags, Flag.READER_FAILED),
+        reason=joined([opinion.reason, _FIRST_STANDS, unsure.reason], " ", ""),
+    )
 
 
 def raise_failures(answers: Iterable[Answer]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from pipeline.cli.language_model_options import add_language_model_options
 from pipeline.cli.options import (
     add_exam_options,
     add_index_options,
@@ -12,6 +13,7 @@ from pipeline.cli.options import (
     configuration_from,
 )
 from pipeline.cli.output import with_progress
+from pipeline.configuration import CHOICES
 from pipeline.engine import Engine
 
 
@@ -20,7 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("questions", nargs="+", type=Path, metavar="QUESTIONS", help="not used in training")
     add("-o", "--output", type=Path, metavar="FILE", help="default: calibration.json in --model")
     add_index_options(parser)
-    add_reader_options(parser)
+    add_reader_options(parser, CHOICES["reader"])
+    add_language_model_options(parser, calibration=False, escalation=False)
     add_exam_options(parser)
 
 

@@ -6,6 +6,8 @@ import argparse
 import logging
 from pathlib import Path
 
+from pipeline.answering.escalation import raise_failures
+from pipeline.cli.language_model_options import add_language_model_options
 from pipeline.cli.options import (
     add_exam_options,
     add_index_options,
@@ -13,7 +15,7 @@ from pipeline.cli.options import (
     configuration_from,
 )
 from pipeline.cli.output import with_progress
-from pipeline.configuration import Study
+from pipeline.configuration import CHOICES, Study
 from pipeline.engine import Engine
 from pipeline.evaluation.settings import ABLATIONS
 from pipeline.selection.decision import Method
@@ -62,7 +64,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a TREC run over the index's passages, to use in place of our retrieval",
     )
     add_index_options(parser)
-    add_reader_options(parser)
+    add_reader_options(parser, CHOICES["reader"])
+    add_language_model_options(parser, escalation=False)
     add_exam_options(parser)
 
 
@@ -82,3 +85,5 @@ def run(arguments: argparse.Namespace) -> None:
             f"圖表與每一題的依據請見 {folder / REPORT}。",
         )
     )
+    trials = (trial for history in evaluation.histories for trial in history.trials.values())
+    raise_failures(outcome.answer for trial in trials for outcome in trial.outcomes.values())

@@ -60,6 +60,12 @@ class Reply:
 
     answer: str
     confidence: float
+    support: str = ""
+    """The sentence that it says it took from the evidence, which it may have made up."""
+    measured: bool = False
+    """Whether the confidence comes from log-probabilities, and not from the model's own word."""
+    chances: tuple[float, ...] = ()
+    """For each letter, where log-probabilities give them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,7 @@ def choose(place: int, chances: Sequence[float], role: Role, negated: bool) -> D
 
 def from_reply(plan: Plan, reply: Reply) -> Decision:
     chosen = tuple(float(letter in reply.answer) for letter in plan.letters)
-    return Decision(reply.answer, chosen, reply.confidence, Rule.LANGUAGE_MODEL)
+    return Decision(reply.answer, reply.chances or chosen, reply.confidence, Rule.LANGUAGE_MODEL)
 
 
 def from_judgments(plan: Plan, holds: Sequence[float], negated: bool) -> Decision:

@@ -14,6 +14,7 @@ from pipeline.progress import Progress
 from pipeline.records import Item
 from pipeline.selection.calibration import CALIBRATION, save_calibration
 from pipeline.training.calibration.question_sets import RETRIEVED, usual_sets
+from pipeline.training.calibration.replies import fit_replies
 from pipeline.training.calibration.study import FOLDS, Figures, Study, recall
 from pipeline.words import Words
 
@@ -32,9 +33,9 @@ def output_for(output: Path | None, model: str | None, inputs: Sequence[Path]) -
     if not (output := output or own):
         raise InputError(
             Words(
-                "Name the reader to calibrate, or a file to write.",
-                "請指定要校準的模型，或要寫入的檔案。",
-                ("model", "output"),
+                "Name a file to write, or the folder of the reader to calibrate.",
+                "請指定要寫入的檔案，或要校準的模型資料夾。",
+                ("output", "model"),
             )
         )
     if own and own.resolve() == output.resolve():
@@ -50,3 +51,11 @@ def calibrate(
     save_calibration(file, study.fit())
     figures = {name: Figures.of(answered) for name, answered in study.cross_validate().items()}
     return Report(file, FOLDS, figures, recall(study.readings[RETRIEVED], 3))
+
+
+def calibrate_language_model(
+    answerer: Answerer, name: str, items: Sequence[Item], file: Path, progress: Progress
+) -> Report:
+    calibration, figures = fit_replies(answerer, name, items, progress)
+    calibration.save(file)
+    return Report(file, FOLDS, figures, None)
