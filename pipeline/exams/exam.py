@@ -42,6 +42,8 @@ class Problem:
     kind: ProblemKind
     place: Words
     reason: Words
+    ids: tuple[str, ...] = ()
+    """Of the questions that it is about, where those are known."""
 
     @property
     def words(self) -> Words:

@@ -70,7 +70,7 @@ def finish(draft: Draft, first_index: int | None) -> tuple[Item | None, Problem 
     item = Item(
         question, key, draft.lesson, draft.evidence, explanation, draft.own_fields, draft.row
     )
-    return item, Problem(ProblemKind.KEY, draft.place, fault) if fault else None
+    return item, Problem(ProblemKind.KEY, draft.place, fault, (draft.id,)) if fault else None
 
 
 def _type(draft: Draft, key: Key | None) -> QuestionType:

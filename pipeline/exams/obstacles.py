@@ -36,7 +36,7 @@ def obstacle(draft: Draft) -> Problem | None:
     else:
         reason = draft.fault or _lack(draft)
     excerpt = quoted(draft.stem) if draft.stem.strip() else NOTHING
-    return Problem(kind, draft.place, labelled(reason, excerpt)) if reason else None
+    return Problem(kind, draft.place, labelled(reason, excerpt), (draft.id,)) if reason else None
 
 
 def _lack(draft: Draft) -> Words:

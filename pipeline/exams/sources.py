@@ -26,7 +26,7 @@ from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.exams.keys.lists import Entry, split_keys
 from pipeline.exams.paper.asides import running_text, with_asides
 from pipeline.exams.paper.cleaning import clean
-from pipeline.exams.paper.numbering import check_numbering, with_ids
+from pipeline.exams.paper.numbering import check_numbering
 from pipeline.exams.paper.reading import Paper, read_paper
 from pipeline.words import Words
 
@@ -88,8 +88,7 @@ def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
     paper = read_paper(kept)
     if only_keys and not any(draft.key and draft.stem for draft in paper.drafts):
         return Content(Paper(), split_keys(clean(lines), only_keys=True)[1])
-    drafts, gaps, notes = check_numbering(with_asides(paper.drafts, lines))
-    paper.drafts = with_ids(drafts)
+    paper.drafts, gaps, notes = check_numbering(with_asides(paper.drafts, lines))
     paper.problems += gaps
     paper.notes += notes
     return Content(paper, entries)

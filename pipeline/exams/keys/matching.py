@@ -43,7 +43,7 @@ def apply_keys(
     keyed = [_keyed(draft, pairing.given.get(index)) for index, draft in enumerate(drafts)]
     listed = {drafts[index].section for index in pairing.given}
     problems = [
-        Problem(ProblemKind.KEY, draft.place, _NO_ENTRY)
+        Problem(ProblemKind.KEY, draft.place, _NO_ENTRY, (draft.id,))
         for draft in keyed
         if not draft.key
         and draft.section in listed

@@ -11,12 +11,13 @@ from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.words import Words, joined, verbatim
 
 _LATEST_LOST_START = 3
+_WIDEST_LISTED_GAP = 100
 
 
 def check_numbering(drafts: Sequence[Draft]) -> tuple[list[Draft], list[Problem], list[Words]]:
-    """Give unnumbered and misnumbered questions the number of their place, and report gaps."""
+    """Give ids, by their place to unnumbered and misnumbered questions, and report gaps."""
     numbered: list[Draft] = []
-    problems, notes = [], []
+    gaps, notes = {}, []
     last = 0
     for index, draft in enumerate(drafts):
         before = drafts[index - 1] if index else None
@@ -38,16 +39,18 @@ def check_numbering(drafts: Sequence[Draft]) -> tuple[list[Draft], list[Problem]
             number = written
         start = 1 if number <= last and not same_section else last + 1
         if number > start and (index or number <= _LATEST_LOST_START):
-            problems.append(Problem(ProblemKind.UNREAD, draft.place, _skipped(start, number - 1)))
+            gaps[index] = range(start, number)
         elif number > start:
             late = Words(f"the numbering starts at {number}", f"題號從 {number} 開始")
             notes.append(labelled(draft.place, late))
         numbered.append(draft if number == written else replace(draft, number=number))
         last = number
-    return numbered, problems, notes
+    identified = _with_ids(numbered)
+    problems = [_gap(drafts[index].place, identified[index].id, gap) for index, gap in gaps.items()]
+    return identified, problems, notes
 
 
-def with_ids(drafts: Sequence[Draft]) -> list[Draft]:
+def _with_ids(drafts: Sequence[Draft]) -> list[Draft]:
     """`7`, or `2-7` where numbering starts again, with `.1` after it for a part."""
     restarts = len({(draft.number, draft.part) for draft in drafts}) < len(drafts)
     ambiguous = len({(d.section, d.number, d.part) for d in drafts}) < len(drafts)
@@ -67,12 +70,15 @@ def with_ids(drafts: Sequence[Draft]) -> list[Draft]:
     return identified
 
 
-def _skipped(first: int, last: int) -> Words:
-    missing = joined(map(verbatim, sorted({first, last})), " to ", " 至 ")
-    return Words(
+def _gap(place: Words, next_id: str, numbers: range) -> Problem:
+    missing = joined(map(verbatim, sorted({numbers[0], numbers[-1]})), " to ", " 至 ")
+    reason = Words(
         f"the numbering skips {missing}, which may be inside the question before",
         f"題號跳過了 {missing.chinese}，可能併入了前一題",
     )
+    run = next_id[: next_id.find("-") + 1]
+    ids = tuple(f"{run}{n}" for n in numbers) if len(numbers) <= _WIDEST_LISTED_GAP else ()
+    return Problem(ProblemKind.UNREAD, place, reason, ids)
 
 
 def _is_slip(written: int, last: int, after: int | None) -> bool:
