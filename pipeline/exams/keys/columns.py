@@ -20,7 +20,7 @@ from pipeline.exams.keys.entries import Entry
 from pipeline.exams.keys.labels import Label, label_in, label_named
 from pipeline.words import Words
 
-_NUMBER = re.compile(r"第?(\d{1,5})[題题.、．]?")
+_NUMBER = re.compile(r"第?(\d{1,5})(?:\.0|[題题.、．])?")
 _ROW = re.compile(f"\\s*+{_NUMBER.pattern}\\s")
 _HEADING = re.compile(r"\s*+[^\s。？，(（\d][^\s。？，]{0,19}\s[^。？，]{1,200}")
 _EXPLANATION_HEAD = re.compile("(?:[試试][題题])?解析|[詳详]解|[說说]明|(?i:explanation)")

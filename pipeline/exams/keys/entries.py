@@ -17,7 +17,7 @@ PREFIX = re.compile(
     r"[【\[]?(?:[參参]考|[標标][準准]|正[確确])?(?:答案|解答|(?i:answers?))[】\]]?[：:]?\s*"
 )
 _PARTS = f"(?:[(（]\\d[)）] ?{KEY}[\\s；;，,]*+){{2,}}"
-_NUMBER = r"(?:第 ?|(?P<bracket>[(（【]))?(?P<number>\d{1,5})(?: ?[題题])?"
+_NUMBER = r"(?:第 ?|(?P<bracket>[(（【]))?(?P<number>\d{1,5})(?: ?[題题]|\.0(?=\t))?"
 _STOP = r"\s*+[.、．:：)）】]{1,2}\s*+"
 _MARK = re.compile(f"{notation.TRUTH}|{notation.LETTER}|[①-⑩\\d]")
 _RUN = f"(?:[(（]? ?(?:{notation.TRUTH}|{notation.LETTER}|[①-⑩]) ?[)）]?[\\s、,，/]*+)++"

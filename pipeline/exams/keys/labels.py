@@ -44,6 +44,8 @@ _SUBJECT = re.compile(
     r"(?=[\W\d_]|$|[a-d甲乙]|[科考領领試试測测段期月小週周定參参標标答解卷題题選选第必單单練练複复學学"
     "部上下一二三四五六七八九與与及]|[閱阅][讀读]|[聽听]力)"
 )
+_PHRASE = re.compile(r"[^\W\da-z_級级期上下中小度年考次冊册一二三]\Z")
+_OF_A_SUBJECT = re.compile("考?科|[領领]域|[試试][題题卷]")
 _NUMERAL = "[一二三四五六七八九十\\d]{1,3}"
 _OTHERS = re.compile(
     f"(?P<grade>{_NUMERAL})年[級级]|(?P<school>[高國国初][一二三])(?!次)"
@@ -63,7 +65,11 @@ def is_title(text: str) -> bool:
 
 def label_in(title: str) -> Label:
     text = _plain(title)
-    subjects = (Tag(SUBJECT, found.lastgroup or "") for found in _SUBJECT.finditer(text))
+    subjects = (
+        Tag(SUBJECT, found.lastgroup or "")
+        for found in _SUBJECT.finditer(text)
+        if _is_a_name(found)
+    )
     others = (
         Tag(facet, value.translate(_DIGITS))
         for found in _OTHERS.finditer(text.replace(" ", ""))
@@ -71,6 +77,12 @@ def label_in(title: str) -> Label:
         if value
     )
     return frozenset((*subjects, *others))
+
+
+def _is_a_name(subject: re.Match[str]) -> bool:
+    """In a lesson's title, such as 家庭生活 or 臺灣的自然, the word only ends a phrase."""
+    before = subject.string[: subject.start()]
+    return not _PHRASE.search(before) or bool(_OF_A_SUBJECT.match(subject.string, subject.end()))
 
 
 def label_named(name: str) -> Label:

@@ -22,6 +22,8 @@ SHEETS = [
     "題號\t英語\t社會\t社會\t自然\n3\t\tB\tB\tD",
     "英語\t\t社會\n題號\t答案\t題號\t答案\n1\tD\t1\tC\n2\tD\t2\tA\n\t\t3\tB",
     "題號 英語 社會 題號 英語 社會\n1 D C 3 D B\n2 D A 4 D －",
+    "題號\t英語\t社會\n1.0\tD\tC\n2.0\tD\tA\n3.0\tD\tB",
+    "科目\t題號\t答案\n英語\t1\tD\n社會\t1\tC\n英語\t2\tD\n社會\t2\tA\n社會\t3\tB",
     "題號 1 2 3\n英語 D D D\n社會 C A B\n自然 A A A",
     "七年級\n社會科\n1-3 DDD\n八年級\n英語科\n1-3 AAA\n社會科\n1-3 CAB",
 ]
@@ -52,6 +54,10 @@ def test_the_subject_may_be_in_the_files_name_or_a_part_of_the_sheets(read):
 def test_one_paper_may_have_a_part_for_each_subject(read):
     paper = f"社會科試題\n一、歷史\n{QUESTIONS}二、地理\n{QUESTIONS}"
     assert keys(read(paper, key="地理\n1-3 DDA\n國文\n1-3 BBB\n歷史\n1-3 CAB")) == list("CABDDA")
+
+
+def test_a_lessons_title_names_no_subject(read):
+    assert keys(read(f"第三課 學校生活\n{QUESTIONS}", key="社會科解答\n1-3 CAB")) == list("CAB")
 
 
 def test_versions_of_a_paper(read):

@@ -294,6 +294,12 @@ def test_a_last_statement_may_open_with_a_figure(read):
     assert ids(read("一、是非題\n1、臺灣是島。\n2、18歲就成年。")) == ["1", "2"]
 
 
+@pytest.mark.parametrize("space", "\t \u3000")
+def test_a_very_long_gap_changes_nothing(read, space):
+    gap = space * 40_000
+    assert brief(read(f"{gap}。\n1.{STEM}{gap}{OPTIONS}")) == [(STEM, RIVERS, None)]
+
+
 def test_no_questions_is_an_error(read):
     with pytest.raises(InputError, match="No questions were found"):
         read("今天天氣很好。\n我們去爬山。")
