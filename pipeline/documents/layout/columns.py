@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import median
 
 from pipeline.documents.layout import cues
-from pipeline.documents.layout.page import around
+from pipeline.documents.layout.page import Box, around
 from pipeline.documents.layout.region import Region
 from pipeline.documents.layout.rows import Run, rows_of
 
@@ -67,11 +68,21 @@ def _bands(blocks: Sequence[Block], gutter: float) -> Iterator[list[Block]]:
         if _crosses(block, gutter)
         or (isinstance(block, Run) and cues.FORM_FIELD.search(block.text))
     ]
+    across += _footer(blocks)
     for _, band in groupby(
         sorted(blocks, key=lambda block: block.box.middle),
         lambda block: any(box.top <= block.box.middle <= box.bottom for box in across),
     ):
         yield list(band)
+
+
+def _footer(blocks: Sequence[Block]) -> list[Box]:
+    """A few words alone below all else come last, and not at the end of the column above them."""
+    last = max(blocks, key=lambda block: block.box.bottom)
+    if not isinstance(last, Run) or cues.is_content(last.text):
+        return []
+    alone = all(block is last or block.box.gap_down(last.box) > last.size for block in blocks)
+    return [last.box] if alone and not re.search("[，。]", last.text) else []
 
 
 def _lines(blocks: Sequence[Block]) -> list[Run]:
@@ -95,7 +106,9 @@ def _are_columns(
     if 2 * sum(_is_paired(line, left) for line in near) > len(near):
         return False
     if min(len(left), len(near)) > 3 and all(_is_prose(side, em) for side in (left, right)):
-        return True
+        # A few lines may have a gap at the same place by chance. They were then drawn in one go.
+        ends = {line.glyphs[-1].order + 1 for line in left}
+        return whole or 2 * sum(line.glyphs[0].order in ends for line in right) < len(right)
     # The end of a question or a paragraph may be all that is carried over to the second column.
     carried = abs(right[0].box.top - left[0].box.top) < 2 * em and len(left) > len(right) + 2
     worded = all(cues.OPTION.match(text) or len(text) > 3 for text in texts[:-1])

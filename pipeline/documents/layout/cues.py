@@ -32,3 +32,9 @@ CAPTION = re.compile(
 def names_a_table(caption: str) -> bool:
     name = FIGURE_NAME.search(caption)
     return name is not None and name["kind"].lower() in ("表", "table")
+
+
+def is_content(text: str) -> bool:
+    """Whether it is part of an exam wherever it stands, as a key at the top of a page is."""
+    opening = any(cue.match(text) for cue in (NUMBER, OPTION, KEY_OR_GROUP, CAPTION, HEADING))
+    return len(text) > 1 and (opening or text.endswith("？"))

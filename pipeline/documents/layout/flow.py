@@ -20,7 +20,6 @@ _LEAST_CELLS = 4
 @dataclass(frozen=True, slots=True)
 class Flow:
     page: int
-    height: float
     heading_level: Callable[[Row], int]
 
     def lines(self, region: Region) -> list[Line]:
@@ -63,16 +62,15 @@ class Flow:
             return False
         lettered = sum(len(cues.LETTERED.findall(t)) for t in texts if cues.LETTERED.match(t))
         asked = any(cues.QUESTION.match(text) for text in texts)
-        if lettered > 1 and (asked or not frame.caption or (texts[0] != "" and lettered > 3)):
+        if lettered > 1 and (asked or not frame.caption or lettered > 3):
             return True
         rows = [
             " ".join(cells[n][0].text for n in dict.fromkeys(r) if cells[n]) for r in frame.rows
         ]
         if any(cues.SLOT.match(text) for text in (*texts, *rows)):
             return True
-        tall = max(cell.box.height for cell in frame.parts) > 0.65 * self.height
         numbered = sum(bool(cues.QUESTION.match(row) and "？" in row) for row in (*texts, *rows))
-        return not frame.caption and (tall or numbered > 2)
+        return not frame.caption and numbered > 2
 
     def _cell_by_cell(self, frame: Region, cells: Sequence[Sequence[Line]]) -> Iterator[Line]:
         """A cell of one line, such as a question's number, opens the next cell's first line."""

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pipeline.documents.layout.page import PIXELS_PER_POINT, Box
-
-Mask = NDArray[np.bool_]
+from pipeline.documents.layout.pixels import Mask
 
 _DRAWN = 0.8
 """The share of a cell's side that a rule must cover."""
@@ -27,11 +25,6 @@ class Grid:
     @classmethod
     def of_one_cell(cls, box: Box) -> Grid:
         return cls(box, [box], [[0]])
-
-
-def window(box: Box) -> tuple[slice, slice]:
-    left, top, right, bottom = box.in_pixels()
-    return slice(top, bottom), slice(left, right)
 
 
 def grid_of(box: Box, level: Mask, upright: Mask, em: float) -> Grid | None:

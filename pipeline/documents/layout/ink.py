@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import ndimage
 
-from pipeline.documents.layout.grids import Grid, Mask, grid_of, window
+from pipeline.documents.layout.grids import Grid, grid_of
 from pipeline.documents.layout.page import PIXELS_PER_POINT, Box, Glyph, Page
+from pipeline.documents.layout.pixels import Mask, components, mask_of, opened, widened, window
 
 _CONTRAST = 45
 _MOST_PIECES = 500
+_PAGE_HIGH = 0.65
 _STROKE = 7
 """A thin line's width in pixels, once its edges are found and widened."""
 # The rest are in ems.
@@ -35,27 +36,34 @@ class Ink:
 def ink_of(page: Page, em: float) -> Ink:
     """Only edges count as ink, so a shaded box is a frame, and a photo's shadows are nothing."""
     grey = np.asarray(page.drawing)
-    edges = ndimage.maximum_filter(grey, 3) - ndimage.minimum_filter(grey, 3) > _CONTRAST
+    edges = widened(grey, 3) - widened(grey, 3, np.minimum) > _CONTRAST
     ink = Ink()
     if not edges.any():
         return ink
     pixels = em * PIXELS_PER_POINT
     shown = [glyph for glyph in page.glyphs if page.scanned and glyph.size < 2 * em]
-    beside_text = edges & ~_mask((g.box.grown(-0.08 * g.size) for g in shown), edges)
-    thick = _opened(_opened(beside_text, _THICKEST_RULE * pixels, 0), _THICKEST_RULE * pixels, 1)
-    level = _opened(beside_text & ~thick, _SHORTEST_RULE * pixels, 1)
+    beside_text = edges & ~mask_of((g.box.grown(-0.08 * g.size) for g in shown), edges)
+    thick = opened(opened(beside_text, _THICKEST_RULE * pixels, 0), _THICKEST_RULE * pixels, 1)
+    level = opened(beside_text & ~thick, _SHORTEST_RULE * pixels, 1)
     # OCR may run a line of text through a table's upright rule, which must survive it.
-    upright = _opened(edges & ~thick, _SHORTEST_RULE * pixels, 0)
-    rest = edges & ~_mask((_with_underline(glyph, page.scanned) for glyph in page.glyphs), edges)
-    for box, own in _components(level | upright, em):
+    upright = opened(edges & ~thick, _SHORTEST_RULE * pixels, 0)
+    rest = edges & ~mask_of((_with_underline(glyph, page.scanned) for glyph in page.glyphs), edges)
+    for box, own in components(level | upright, em):
         area = window(box)
         if box.height < _THICKEST_RULE * em:
             ink.rules.append(box)
-        elif grid := grid_of(box, own & level[area], own & upright[area], em):
-            ink.frames.append(grid)
-            rest[area] &= ~ndimage.maximum_filter(own, 5)
+            continue
+        tall = _PAGE_HIGH * len(grey)
+        within = _apart_from_page_rules(own, tall, pixels) if len(own) > tall else None
+        for inner, part in [(box, own)] if within is None else components(within, em, box):
+            inside = window(inner)
+            if grid := grid_of(inner, part & level[inside], part & upright[inside], em):
+                ink.frames.append(grid)
+                rest[inside] &= ~widened(part, 5)
+        if within is not None:
+            rest[area] &= ~widened(own, 5)
     # Widening joins the dashes of a broken line.
-    for box, own in _components(ndimage.maximum_filter(rest, 3), _SMALLEST_PIECE * em):
+    for box, own in components(widened(rest, 3), _SMALLEST_PIECE * em):
         if _is_outline(own, pixels):
             ink.frames.append(Grid.of_one_cell(box))
         elif min(box.width, box.height) > _THICKEST_RULE * em:
@@ -72,27 +80,17 @@ def _with_underline(glyph: Glyph, scanned: bool) -> Box:
     return wide if scanned else wide._replace(left=glyph.box.left, right=glyph.box.right)
 
 
-def _mask(boxes: Iterable[Box], like: Mask) -> Mask:
-    mask = np.zeros_like(like)
-    for box in boxes:
-        mask[window(box)] = True
-    return mask
+def _apart_from_page_rules(rules: Mask, tall: float, em: float) -> Mask | None:
+    """The rules of the tables that touch a page's border or the line between its columns.
 
-
-def _opened(mask: Mask, length: float, axis: int) -> Mask:
-    """The stretches that are at least so long."""
-    size = round(length) | 1
-    kept = ndimage.minimum_filter1d(mask, size, axis, mode="constant")
-    return np.asarray(ndimage.maximum_filter1d(kept, size, axis))
-
-
-def _components(mask: Mask, least: float) -> Iterator[tuple[Box, Mask]]:
-    labels, _ = ndimage.label(mask, np.ones((3, 3)))
-    for label, (down, across) in enumerate(ndimage.find_objects(labels), 1):
-        edges = (across.start, down.start, across.stop, down.stop)
-        box = Box(*(edge / PIXELS_PER_POINT for edge in edges))
-        if max(box.width, box.height) >= least:
-            yield box, labels[down, across] == label
+    None if these rules are one long table. Otherwise some tall space lies among them.
+    """
+    spaces, _ = ndimage.label(~np.pad(rules, 1))
+    heights = [0, *(down.stop - down.start for down, _ in ndimage.find_objects(spaces))]
+    cells = (np.array(heights) < tall)[spaces] & (spaces > 0)
+    if cells.mean() > 0.5 and max(heights[2:], default=0) < tall:
+        return None
+    return np.asarray(rules & widened(cells, 0.8 * em)[1:-1, 1:-1])
 
 
 def _is_outline(own: Mask, em: float) -> bool:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from PIL import Image
 
 PIXELS_PER_POINT = 2
+MARGIN = 0.12
+"""The share of a page's height, at the top and at the bottom, where running heads stand."""
 _PICTURE_SIDE = 1000
 
 

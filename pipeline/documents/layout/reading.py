@@ -31,7 +31,7 @@ def read_pages(pages: Iterable[Page]) -> Document:
 
     lines: list[Line] = []
     for number, page in regions.items():
-        for line in Flow(number, page.box.height, heading_level).lines(page):
+        for line in Flow(number, heading_level).lines(page):
             if lines and not line.text:
                 lines[-1] = replace(lines[-1], asides=lines[-1].asides + line.asides)
             else:

@@ -14,6 +14,7 @@ from pipeline.text.folding import HAN
 Row = list[Glyph]
 
 _WORD_GAP = 0.2
+_WIDEST_SLOT = 3.2
 _WIDEST_TRACKING = 1.1
 _HAN = re.compile(f"[{HAN}]")
 
@@ -41,7 +42,7 @@ def rows_of(glyphs: Iterable[Glyph], reach: float = 0.55) -> list[Row]:
             rows[-1].append(glyph)
         else:
             rows.append([glyph])
-    return [sorted(row, key=lambda glyph: (round(glyph.box.centre), glyph.order)) for row in rows]
+    return [_left_to_right(row) for row in rows]
 
 
 def runs_of(glyphs: Iterable[Glyph]) -> list[Run]:
@@ -76,7 +77,8 @@ def words_of(row: Row) -> list[Row]:
     typed = len(pairs) > 1 and all(spaced for _, spaced in pairs)
     words = [[row[0]]]
     for before, glyph in pairwise(row):
-        if (glyph.spaced and not typed) or _gap(before, glyph) > _WORD_GAP + tracking:
+        apart = (glyph.spaced and not typed) or _gap(before, glyph) > _WORD_GAP + tracking
+        if apart and not (before.text.endswith("_") and glyph.text in "，。、；？！"):
             words.append([])
         words[-1].append(glyph)
     return words
@@ -86,10 +88,22 @@ def text_of(row: Row) -> str:
     return " ".join("".join(glyph.text for glyph in word) for word in words_of(row))
 
 
+def _left_to_right(row: Row) -> Row:
+    """Glyphs that overlap, as a circle and its digit do, keep the order in which they came."""
+    drawn = sorted(row, key=lambda glyph: glyph.order)
+    places = {glyph: glyph.box.left for glyph in drawn}
+    for before, glyph in pairwise(drawn):
+        if glyph.order == before.order + 1 and places[before] - places[glyph] < 0.7 * glyph.size:
+            places[glyph] = max(places[glyph], places[before])
+    return sorted(drawn, key=places.__getitem__)
+
+
 def _gap(before: Glyph, glyph: Glyph) -> float:
     return (glyph.box.left - before.box.right) / max(glyph.size, before.size)
 
 
 def _follows(before: Glyph, glyph: Glyph, widest_gap: float) -> bool:
+    if before.text in "(（" or glyph.text in ")）":
+        widest_gap = _WIDEST_SLOT
     level = abs(glyph.box.middle - before.box.middle) < 0.45 * max(glyph.size, before.size)
     return level and -1 < _gap(before, glyph) < widest_gap

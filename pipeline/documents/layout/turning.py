@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from PIL import Image
 
-from pipeline.documents.layout.page import Box, Glyph, Page
+from pipeline.documents.layout.page import MARGIN, Box, Glyph, Page
 
 _VERTICAL_FORMS = {
     code: chr(int(unicodedata.decomposition(chr(code)).split()[1], 16))
@@ -20,7 +20,10 @@ _VERTICAL_FORMS = {
 
 def turned(page: Page) -> Page:
     """A quarter turn anticlockwise makes the rightmost column the first row."""
-    for _ in range(_quarter_turns(page.glyphs)):
+    turns = _quarter_turns(page.glyphs)
+    if turns == 1:
+        page = replace(page, glyphs=_without_level_heads(page))
+    for _ in range(turns):
         page = _turned_once(page)
     return page
 
@@ -36,6 +39,20 @@ def _quarter_turns(glyphs: Sequence[Glyph]) -> int:
             steps[(2 * (across < 0)) if abs(across) > abs(down) else (1 + 2 * (down < 0))] += 1
     turns = max(range(4), key=steps.__getitem__)
     return turns if steps[turns] > max(5, 0.6 * steps.total()) else 0
+
+
+def _without_level_heads(page: Page) -> list[Glyph]:
+    """A vertical page's running heads and number are written across, beyond its columns' ends."""
+    stacked = [
+        glyph.box
+        for before, after in pairwise(page.glyphs)
+        if abs(after.box.centre - before.box.centre) < 0.2 * after.size
+        if before.box.gap_down(after.box) < after.size
+        for glyph in (before, after)
+    ]
+    top = min([MARGIN * page.box.height, *(box.top - box.width for box in stacked)])
+    bottom = max([(1 - MARGIN) * page.box.height, *(box.bottom + box.width for box in stacked)])
+    return [glyph for glyph in page.glyphs if top < glyph.box.middle < bottom]
 
 
 def _turned_once(page: Page) -> Page:

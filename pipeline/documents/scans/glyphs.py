@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _HAN = re.compile(f"[{HAN}]")
 _SIZE_OF_THICKNESS = 0.75
-_SCRIPTS = (("cp950", "s2tw"), ("gb2312", "t2s"))
+_RARE_BIG5 = b"\xc9"
+"""From here on Big5 holds rare characters, some of which are also Simplified forms, as 种 is."""
 
 
 def glyphs_of(strips: Sequence[Strip], scale: float) -> list[Glyph]:
@@ -35,6 +36,7 @@ def glyphs_of(strips: Sequence[Strip], scale: float) -> list[Glyph]:
     order = count()
     glyphs = []
     for strip, pitch in zip(strips, pitches, strict=True):
+        next(order)  # OCR's order of strips says nothing of which continues which
         guess = _SIZE_OF_THICKNESS * strip.thickness
         size = min(pitch, strip.thickness) if pitch else guess
         if (0.92 if pitch else 0.7) < size / usual < (1.18 if pitch else 1.4):
@@ -91,10 +93,11 @@ def _boxes(strip: Strip, size: float) -> Iterator[Box]:
 def _in_one_script(glyphs: list[Glyph]) -> list[Glyph]:
     """The model knows both scripts, and now and then reads 業 as 业 on a Traditional page."""
     han = [glyph for glyph in glyphs if _HAN.match(glyph.text)]
-    (strays, conversion), (others, _) = sorted(
-        (({g for g in han if not g.text.encode(code, "ignore")}, name) for code, name in _SCRIPTS),
-        key=lambda pair: len(pair[0]),
-    )
+    foreign = {
+        "s2tw": {g for g in han if not b"" < g.text.encode("cp950", "ignore") < _RARE_BIG5},
+        "t2s": {g for g in han if not g.text.encode("gb2312", "ignore")},
+    }
+    (conversion, strays), (_, others) = sorted(foreign.items(), key=lambda pair: len(pair[1]))
     if 3 * len(strays) > len(others):
         return glyphs
     return [

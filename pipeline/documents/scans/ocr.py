@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -24,6 +25,7 @@ _RECIPE = 1
 _DETECTION_PIXELS = 2_200_000
 _UPRIGHT = 1.5
 _SURE = 0.85
+_LONE = re.compile(r"[^\W_]+|[／○╳×√]")
 
 Pixels = NDArray[np.uint8]
 
@@ -69,7 +71,7 @@ def _recognise(image: Image.Image, level: bool) -> Recognition:
     strips = list(_read(pixels, quads))
     if strips:
         lone = _read(pixels, list(_overlooked(pixels, quads, median(s.thickness for s in strips))))
-        strips += (s for s in lone if s.text.isalnum() and min(s.confidences) > 0.5)
+        strips += (s for s in lone if _LONE.fullmatch(s.text) and min(s.confidences) > 0.5)
     return Recognition(degrees, strips)
 
 
@@ -130,6 +132,8 @@ def _read(pixels: Pixels, quads: Sequence[NDArray[Any]]) -> Iterator[Strip]:
         text, found = result.txts[0], result.word_results[0]
         if not text.strip():
             continue
+        if text in ("1", "一", "7") and _is_slash(crop):
+            text = "／"
         across, down = (float(np.linalg.norm(quad[corner] - quad[0])) for corner in (1, 3))
         vertical = down >= _UPRIGHT * across
         ends = np.roll(quad, -1, axis=0) if vertical else quad
@@ -142,6 +146,14 @@ def _read(pixels: Pixels, quads: Sequence[NDArray[Any]]) -> Iterator[Strip]:
             round(across if vertical else down, 1),
             vertical,
         )
+
+
+def _is_slash(crop: Pixels) -> bool:
+    """The mark of a written question in a table of keys, which the model takes for a number."""
+    grey = crop.mean(axis=2)
+    ys, xs = np.nonzero(grey < (grey.min() + grey.max()) / 2)
+    slanted = len(xs) > 2 and 0.5 * ys.std() < xs.std() < 2 * ys.std()
+    return bool(slanted and abs(np.corrcoef(xs, ys)[0, 1]) > 0.9)
 
 
 def _overlooked(

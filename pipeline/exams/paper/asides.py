@@ -20,6 +20,7 @@ _KEY_CELL = re.compile(r"(?:\d+\s*[.、．]?\s*)?(?:[A-HＡ-Ｈ]{1,5}|[①-⑧OX
 _KEY_HEADING = re.compile(
     r"(?:標準|标准|正[確确]|參考|参考)?\s*(?:答\s*案|解\s*答)|[題题]\s*[號号目幹干]|(?i:answer)"
 )
+_CHOICE = re.compile(r"[甲乙丙丁戊ㄅ-ㄏA-HＡ-Ｈ][、.．)）]|[①-⑩]")
 _ANSWER = re.compile(r"\W?(?:正[確确]|參考|参考)?(?:答案|解答|解析|[詳详]解)")
 _RUBRIC = re.compile(r"[說说]\s*明[：:]|注意事[項项]|作答")
 
@@ -38,10 +39,17 @@ def running_text(lines: Sequence[Line]) -> Sequence[Line]:
     if not any(line.asides for line in lines):
         return lines
     text: list[Line] = []
-    begun = False
+    begun = asking = False
     for line in lines:
         begun = begun or bool(cues.QUESTION.match(line.text) or _numbers_named(line))
-        opened = [aside for aside in line.asides if _is_running_text(aside, line, begun)]
+        asking = bool(
+            cues.NUMBER.match(line.text) or (asking and not cues.HEADING.match(line.text))
+        )
+        opened = [
+            aside
+            for aside in line.asides
+            if _is_running_text(aside, line, begun) or (not asking and _offers_choices(aside))
+        ]
         text.append(replace(line, asides=tuple(a for a in line.asides if a not in opened)))
         for aside in opened:
             text += aside.lines if begun else _without_rules(aside.lines)
@@ -116,6 +124,12 @@ def _is_running_text(aside: Aside, line: Line, begun: bool) -> bool:
     return has_cue(first) or (unnumbered and not cues.NUMBER.match(line.text))
 
 
+def _offers_choices(aside: Aside) -> bool:
+    """Whether it is a labelled list, as a section of matching questions opens with."""
+    text = " ".join(line.text for line in aside.lines)
+    return not (aside.caption or aside.picture or "。" in text) and len(_CHOICE.findall(text)) > 1
+
+
 def _numbers_named(line: Line) -> range | None:
     group = group_in(line.text, needs_cue=True)
     return group.numbers if group else None
@@ -159,8 +173,7 @@ def _group_under(
             closes = not any(cues.OPTION.match(x.text) for x in lines[line.index + 1 : draft.line])
             if not (heading or (has_cue(line.text) and closes)):
                 continue
-            group = Group("", None, announced=needs_figure(line.text) or has_cue(line.text))
-        return list(_covered(group, drafts, following, heading and group.announced))
+        return list(_covered(group, drafts, following, heading))
     return [first] if not first and needs_figure(draft.stem) else []
 
 
