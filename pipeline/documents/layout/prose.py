@@ -42,9 +42,14 @@ def _shows_itself(run: Run, covered: bool, em: float) -> bool:
         return True
     if run.size < 0.8 * em:
         return False
+    # A title is often set on a banner, and a question may be printed over a school's crest.
+    titles = run.size > 1.2 * em and sum(map(str.isalpha, text)) > 3
+    if titles or cues.HEADING.match(text) or cues.SLOT.match(text):
+        return True
     if covered:
-        return run.box.width > _LONGER_THAN_ANY_LABEL * em or bool(cues.SLOT.match(text))
-    opens = cues.NUMBER.match(text) or cues.HEADING.match(text) or cues.OPTION.match(text)
+        asks = cues.NUMBER.match(text) and run.box.width > _LONG * em
+        return bool(asks) or run.box.width > _LONGER_THAN_ANY_LABEL * em
+    opens = cues.NUMBER.match(text) or cues.OPTION.match(text)
     named = len(text) > 2 and cues.KEY_OR_GROUP.match(text)
     return bool(opens or named) or run.box.width > _LONG * em or text.endswith(("？", "?"))
 

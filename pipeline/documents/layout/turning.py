@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,10 +11,10 @@ from PIL import Image
 
 from pipeline.documents.layout.page import MARGIN, Box, Glyph, Page
 
-_VERTICAL_FORMS = {
-    code: chr(int(unicodedata.decomposition(chr(code)).split()[1], 16))
-    for code in (*range(0xFE10, 0xFE1A), *range(0xFE30, 0xFE45))
-}
+_VERTICAL_FORMS = str.maketrans(
+    "︐︑︒︓︔︕︖︙︱︵︶︹︺︻︼︽︾︿﹀﹁﹂﹃﹄",
+    "，、。：；！？…—（）〔〕【】《》〈〉「」『』",
+)
 
 
 def turned(page: Page) -> Page:

@@ -48,6 +48,7 @@ class _Device(PDFLayoutAnalyzer):
         crop, media = (apply_matrix_rect(ctm, box) for box in (page.cropbox, page.mediabox))
         self.shown = Box(*map(max, crop[:2], media[:2]), *map(min, crop[2:], media[2:]))
         self.pictured, self.most_pixels = 0.0, 0
+        self.mute_fonts: set[str] = set()
 
     def paint_path(self, *_: Any, **__: Any) -> None:
         pass
@@ -60,6 +61,8 @@ class _Device(PDFLayoutAnalyzer):
         self.most_pixels = max(self.most_pixels, width * height)
 
     def handle_undefined_char(self, font: Any, cid: int) -> str:
+        if font.unicode_map is None:
+            self.mute_fonts.add(font.fontname)
         return UNMAPPED
 
 
@@ -73,7 +76,7 @@ def print_of(page: PDFPage, resources: PDFResourceManager, longest_side: float) 
     chars: dict[Glyph, LTChar] = {}
     spaced = False
     for char in _chars(device.cur_item):
-        text = _text_of(char)
+        text = _text_of(char, device.mute_fonts)
         if not text.strip():
             spaced = True
             continue
@@ -95,9 +98,13 @@ def _chars(item: Any) -> Iterator[LTChar]:
             yield from _chars(each)
 
 
-def _text_of(char: LTChar) -> str:
+def _text_of(char: LTChar, mute_fonts: set[str]) -> str:
     """A Wingdings character that stands for no text is an icon, and comes back as nothing."""
     text, font = char.get_text(), _DINGBATS.search(str(char.fontname))
+    # Some codes of a font that names no characters happen to be those of Latin ones.
+    square = char.width > 0.95 * char.height
+    if font is None and char.fontname in mute_fonts and square and text < "\u2400":
+        return UNMAPPED
     if font is None or len(text) != 1 or 0xFF < ord(text) < 0xE000 or text == UNMAPPED:
         return text
     symbol = drawn(f"wingdings {font[1]}".strip(), text)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.util import find_spec
 from pathlib import Path
 
 from pipeline.documents.limits import SPLIT_IT
 from pipeline.documents.places import at
 from pipeline.errors import InputError
+from pipeline.progress import Status
 from pipeline.words import Words
 
 MOST_PIXELS = 110_000_000
@@ -19,7 +23,17 @@ WITHOUT_OCR = Words(
     '部分頁面需要文字辨識，但尚未安裝：pip install "textbook-qa[ocr]"',
 )
 
-_log = logging.getLogger(__name__)
+_status: ContextVar[Status] = ContextVar("status", default=logging.getLogger(__name__).info)
+
+
+@contextmanager
+def ocr_reported_to(status: Status) -> Iterator[None]:
+    """Within the block, `status` and not the log is told of each page that goes to OCR."""
+    token = _status.set(status)
+    try:
+        yield
+    finally:
+        _status.reset(token)
 
 
 def has_ocr() -> bool:
@@ -40,7 +54,7 @@ def announce_ocr(path: Path, number: int, total: int) -> None:
                 '請執行 pip install "textbook-qa[ocr]" 安裝。',
             ),
         )
-    _log.info(
+    _status.get()(
         Words(
             f"{path.name}: recognising page {number} of {total}",
             f"{path.name}：正在辨識第 {number} 頁，共 {total} 頁",

@@ -188,7 +188,8 @@ def _covered(group: Group, drafts: Sequence[Draft], following: range, whole: boo
 
 def _wanting(aside: Aside, at: int, drafts: Sequence[Draft], served: set[int]) -> int:
     """A tall picture stands beside several questions, and belongs to the one that speaks of it."""
-    if needs_figure(drafts[at].stem) or not (aside.picture or "\t" in aside.lines[0].text):
+    tabular = any("\t" in line.text for line in aside.lines)
+    if needs_figure(drafts[at].stem) or not (aside.picture or tabular):
         return at
     near = (each for each in (at + 1, at - 1) if 0 <= each < len(drafts) and each not in served)
     return next((each for each in near if needs_figure(drafts[each].stem)), at)

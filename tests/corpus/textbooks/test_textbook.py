@@ -4,7 +4,8 @@ import pytest
 
 from pipeline.corpus.textbooks.reading import read_textbook
 from pipeline.errors import InputError
-from tests.documents.builders import column, paragraph, write_docx, write_epub, write_pdf
+from tests.documents.builders import paragraph, write_docx, write_epub
+from tests.documents.pdf.builders import column, write_pdf
 
 RIVER = "濁水溪是臺灣最長的河川，發源於合歡山，向西流過南投、彰化與雲林，最後注入臺灣海峽。"
 PEAK = "玉山是臺灣最高的山。"
