@@ -86,7 +86,7 @@ def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
         return Content(Paper())
     kept, entries = split_keys(clean(lines))
     paper = read_paper(kept)
-    if only_keys and not any(draft.key and draft.stem for draft in paper.drafts):
+    if only_keys and not paper.is_teachers_copy():
         return Content(Paper(), split_keys(clean(lines), only_keys=True)[1])
     paper.drafts, gaps, notes = check_numbering(with_asides(paper.drafts, lines))
     paper.problems += gaps

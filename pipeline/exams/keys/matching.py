@@ -110,13 +110,13 @@ def _check_count(
     # The paper's last questions may be what is lost, if it declares as many as the keys.
     if spare and re.search(f"(?<!\\d){spare[-1].number} ?[題题]", declared):
         spare = [entry for entry in spare if entry.number <= (drafts[-1].number or 0)]
-    if not (spare or _stops_short(drafts, entries, pairing)):
+    if pairing.given and not (spare or _stops_short(drafts, entries, pairing)):
         return
     keys = sum(bool(entry.key) and entry.key not in notation.WRITTEN_MARKS for entry in entries)
     worded = any(entry.worded for entry in entries)
     questions = sum(worded or is_closed(draft) for draft in drafts)
     cause = Words(
-        f"it has {keys} keys, and the paper has {questions} questions that take one",
+        f"its count of keys is {keys}, and the paper has {questions} questions that take one",
         f"答案有 {keys} 個，試卷上需要答案的題目有 {questions} 題",
     )
     if spare and len(spare) >= len(pairing.given) and spare[0].number == entries[0].number:

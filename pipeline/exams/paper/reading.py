@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from pipeline.documents.lines import HIDDEN, Line, unwrap, wrap_width
-from pipeline.exams.blanks import with_keys_lifted
+from pipeline.exams.blanks import is_fill_in, with_keys_lifted
 from pipeline.exams.draft import Draft, Kind, quoted
 from pipeline.exams.exam import Problem, ProblemKind, labelled
+from pipeline.exams.keys.notation import truth_of
 from pipeline.exams.paper.drafting import Found, section_drafts
 from pipeline.exams.paper.passages import Group, group_in, is_instruction
 from pipeline.exams.paper.sections import Section, declared_count, split_sections
 from pipeline.words import NOTHING, Words, joined, verbatim
 
+_WORD = re.compile(r"[^\W\d_]{2}")
 _NO_OPTIONS = (Kind.WRITTEN, Kind.FILL_IN, Kind.MATCHING)
 
 
@@ -26,6 +29,11 @@ class Paper:
     """Each section's heading, by the section's number."""
     cover: str = ""
     """All that stands before the first question."""
+
+    def is_teachers_copy(self) -> bool:
+        """A list such as 1.(B) 2.(A) also reads as questions with keys, but not as whole ones."""
+        keyed = [draft for draft in self.drafts if draft.key]
+        return 2 * sum(map(_is_whole, keyed)) > len(keyed)
 
 
 def read_paper(lines: Sequence[Line]) -> Paper:
@@ -161,6 +169,11 @@ def _fate(loose: str, after: Words, *, is_passage: bool) -> Words:
         fate = Words("read as a passage for what follows", "視為後面題目的文章")
     place = Words(f"after {after}", f"{after.chinese}之後")
     return labelled(place, labelled(fate, quoted(unwrap(HIDDEN.sub("", loose)))))
+
+
+def _is_whole(draft: Draft) -> bool:
+    answerable = draft.options or truth_of(draft.key) or is_fill_in(draft)
+    return bool(answerable and not draft.fault and _WORD.search(draft.stem))
 
 
 def _is_bare(draft: Draft) -> bool:

@@ -67,9 +67,9 @@ def test_versions_of_a_paper(read):
 @pytest.mark.parametrize(
     ("sheet", "words"),
     [
-        ("1.C 2.A 3.B 4.D", "4 keys, and the paper has 3"),
-        ("1.C 2.A", "2 keys, and the paper has 3"),
-        ("CABD", "4 keys, and the paper has 3"),
+        ("1.C 2.A 3.B 4.D", "is 4, and the paper has 3"),
+        ("1.C 2.A", "is 2, and the paper has 3"),
+        ("CABD", "is 4, and the paper has 3"),
         ("1.C 2.A 9.B", "numbers and sections"),
         ("1.C 2.BC 3.B", "BC for question 2, which is single"),
         ("1.C 2.A 3.B\n1.D 2.D 3.D", "more than one list"),

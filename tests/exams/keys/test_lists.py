@@ -46,6 +46,7 @@ def test_keys_at_the_end_or_in_a_second_file(read, listed):
         "解答\n一、是非題\n1.O 2.X\n二、選擇題\n1.B 2.D",
         "解答\n一、是非題：1.○ 2.╳\n二、選擇題：1.B 2.D",
         "1.○ 2.╳ 3.B 4.D",
+        "解答\n一、是非題 1.O 2.X\n二、選擇題 1.(2) 2.(4)",
     ],
 )
 def test_keys_follow_numbering_that_starts_again(read, listed):
@@ -117,6 +118,11 @@ def test_one_missing_or_impossible_key_is_reported_and_the_rest_are_used(read):
     ]
     with pytest.raises(InputError, match="No keys were found"):
         read(PAPER, key="答案另外公布")
+
+
+def test_keys_in_brackets_are_no_teachers_copy(read):
+    listed = "一、是非題 1.(○) 2.(╳)\n二、選擇題 1.(2) 2.(4)"
+    assert keys(read(SECTIONS, key=listed)) == list("TFBD")
 
 
 def test_a_lost_question_does_not_shift_or_void_the_keys(read):
