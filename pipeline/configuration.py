@@ -11,7 +11,7 @@ from pipeline.evidence.excerpts import DEFAULT_BUDGET
 from pipeline.index.retriever import Retriever
 from pipeline.readers.own import Reader
 from pipeline.selection.decision import UNSURE_BELOW, Method
-from pipeline.words import Words
+from pipeline.words import Language, Words
 
 LANGUAGE_MODEL = "llm"
 CHOICES = {
@@ -20,6 +20,7 @@ CHOICES = {
     "runtime": ("auto", "int8", "torch"),
     "layout": ("one-pass", "per-option"),
     "method": tuple(method.value for method in Method),
+    "language": tuple(language.value for language in Language),
 }
 
 
@@ -39,6 +40,10 @@ class Configuration:
     textbooks: tuple[Path, ...] = ()
     wikipedia: tuple[Path, ...] = ()
     retriever: Retriever | None = None
+    lessons: tuple[str, ...] = ()
+    """The ids or titles of the lessons that the exam is set on; with none, the whole book."""
+    previous: tuple[Path, ...] = ()
+    """The edition that a bank was written for: its files, or an index of them."""
 
     reader: str | Reader = "bert"
     model: str | None = None
@@ -60,6 +65,9 @@ class Configuration:
     escalate: bool = False
     escalate_below: float = UNSURE_BELOW
 
+    language: str | None = None
+    """Of the output. With none, a table is in English and a page opens in Chinese."""
+
     def __post_init__(self) -> None:
         for fault in (*self._bad_values(), *self._contradictions()):
             raise InputError(fault)
@@ -80,7 +88,7 @@ class Configuration:
         """Every file and folder that it names."""
         models = (Path(name) for name in (self.model, self.clue_model) if name)
         named = (*self.exams, self.key, self.index, *self.textbooks, *self.wikipedia, *models)
-        return [path for path in named if path]
+        return [path for path in (*named, *self.previous) if path]
 
     def _bad_values(self) -> Iterator[Words]:
         for name, choices in CHOICES.items():
@@ -126,6 +134,12 @@ class Configuration:
                 "檢索的來源只能擇一：索引，或是要建立索引的檔案。",
                 ("index", "textbooks", "wikipedia", "retriever"),
                 "index",
+            )
+        if self.lessons and self.evidence != "retrieved":
+            yield Words(
+                "Lessons narrow a search, and this evidence is not searched for.",
+                "課次是用來縮小檢索的範圍，這種依據卻不需要檢索。",
+                ("lessons", "evidence"),
             )
         if self.clue_model and not self.clues:
             yield Words(

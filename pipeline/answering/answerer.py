@@ -22,7 +22,6 @@ from pipeline.selection.decision import Method
 from pipeline.selection.signs import Signs
 from pipeline.words import Words
 
-_SURE_ENOUGH_TO_DISPUTE = 0.9
 _TOO_LONG = Unread(
     Words(
         "The question and an option alone are more than the reader takes.",
@@ -126,17 +125,3 @@ class Answerer:
         reckonings = (None,) * len(spans) or reckon(plan, with_own_passage(plan, found))
         signs = Signs(model.rarity, model.precedents, prompt, scores, reckonings, spans)
         return Reading(tuple(found), prompt, result, signs)
-
-
-def review(item: Item, answer: Answer) -> Answer:
-    """Flag a confident disagreement. The key is seen only once the answer is made."""
-    sure = (
-        answer.basis is not Basis.GENERAL_KNOWLEDGE and answer.confidence >= _SURE_ENOUGH_TO_DISPUTE
-    )
-    if sure and answer.answer is not None and item.grade(answer.answer) is False:
-        return replace(answer, flags=(*answer.flags, Flag.DISAGREES_WITH_KEY))
-    return answer
-
-
-def reviewed(items: Iterable[Item], answers: Iterable[Answer]) -> Iterator[tuple[Item, Answer]]:
-    return ((item, review(item, answer)) for item, answer in zip(items, answers, strict=True))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -46,12 +46,17 @@ class Index:
         """The number of passages."""
         return self._manifest.parts[source].passages if source in self.sources else 0
 
-    def search(self, source: Source, query: str, k: int) -> list[Hit]:
+    def search(
+        self, source: Source, query: str, k: int, among: Collection[str] | None = None
+    ) -> list[Hit]:
         """The best `k` passages by BM25. The query is plain text: no character has a meaning."""
         if source not in self.sources or k < 1:
             return []
         with self._reading(source) as searcher:
-            return searcher.search(query, min(k, self.size(source)))
+            return searcher.search(query, min(k, self.size(source)), among)
+
+    def search_among(self, lessons: Collection[str], query: str, k: int) -> list[Hit]:
+        return self.search(Source.TEXTBOOK, query, k, lessons)
 
     def documents(self, source: Source) -> list[str]:
         """The ids of all lessons or articles, in the order of their files."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -16,6 +16,8 @@ from pipeline.words import Words, verbatim
 
 _SOURCES = (Source.TEXTBOOK, Source.WIKIPEDIA)
 _LEAST_DEPTH = 30
+# A retriever cannot be told which lessons are wanted, so it is asked for many passages.
+_DEPTH_AMONG_LESSONS = 1000
 _CACHED_QUERIES = 256
 # Reranking was fitted on BM25, whose score falls about as this power of the rank.
 _FALL = -0.35
@@ -51,6 +53,13 @@ class RetrieverShelf:
         with self._lock:
             found = self._ask(query, max(k, _LEAST_DEPTH))
         return by_rank(pair for pair in found if pair[0].source is source)[:k]
+
+    def search_among(self, lessons: Collection[str], query: str, k: int) -> list[Hit]:
+        found = self.search(Source.TEXTBOOK, query, _DEPTH_AMONG_LESSONS)
+        return by_rank((h.passage, h.score) for h in found if h.passage.document in lessons)[:k]
+
+    def documents(self, source: Source) -> list[str]:
+        return []
 
     def passages(self, source: Source, document: str) -> list[Passage]:
         """A retriever cannot list a document."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -38,15 +39,16 @@ class Searcher:
         self.closed = True
         self._lucene.close()
 
-    def search(self, query: str, k: int) -> list[Hit]:
+    def search(self, query: str, k: int, among: Collection[str] | None = None) -> list[Hit]:
+        """`among` has the only documents to search."""
         # One trip to the JVM's thread for the whole search, not one for each term and hit.
-        return call(self._search, query_terms(self._source, query), k)
+        return call(self._search, query_terms(self._source, query), k, among)
 
     def documents(self) -> list[str]:
         return call(lambda: [self._named(*o).document for o in self._find(entries.EVERY_OPENING)])
 
     def passages(self, document: str) -> list[Passage]:
-        for written in (document, document.rpartition("~")[0]):
+        for written in _as_written(document):
             named = (self._named(*found) for found in self._find(entries.document_key(written)))
             if passages := [passage for passage in named if passage.document == document]:
                 return passages
@@ -56,14 +58,18 @@ class Searcher:
         rows = self._lucene.find("id", row_id)
         return self._named(*entries.decode(self._source, rows[0])) if rows else None
 
-    def _search(self, terms: list[str], k: int) -> list[Hit]:
+    def _search(self, terms: list[str], k: int, among: Collection[str] | None) -> list[Hit]:
         kept = rarest(terms, {term: self._frequency(term) for term in terms})
         if not kept:
             return []
-        return [
+        keys = None
+        if among is not None:
+            keys = {entries.document_key(name) for one in among for name in _as_written(one)}
+        hits = (
             Hit(self._named(*entries.decode(self._source, raw)), score)
-            for raw, score in self._lucene.search(kept, k)
-        ]
+            for raw, score in self._lucene.search(kept, k, keys)
+        )
+        return [hit for hit in hits if among is None or hit.passage.document in among]
 
     def _count_passages(self, term: str) -> int:
         return self._lucene.frequency("contents", term)
@@ -86,3 +92,8 @@ class Searcher:
 
     def _holders(self, document: str) -> int:
         return self._lucene.frequency("keys", entries.opening_key(document))
+
+
+def _as_written(document: str) -> tuple[str, str]:
+    """The ids that its rows may have."""
+    return document, document.rpartition("~")[0]

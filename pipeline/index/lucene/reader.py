@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from pipeline.index.lucene.jvm import call, exactly, java, java_path
 # Pyserini's defaults.
 _K1, _B = 0.9, 0.4
 _CACHED_ROWS = 4096
+_CACHED_FILTERS = 8
 
 
 class LuceneReader:
@@ -19,11 +20,17 @@ class LuceneReader:
     def __init__(self, folder: Path) -> None:
         # An exam's questions find the same paragraphs again and again.
         self._raw = lru_cache(_CACHED_ROWS)(self._read_raw)
+        self._any_of = lru_cache(_CACHED_FILTERS)(self._make_filter)
         call(self._open, folder)
 
-    def search(self, terms: Sequence[str], k: int) -> list[tuple[str, float]]:
-        """The `raw` and score of the best `k` rows. A repeated term counts as often."""
-        return call(self._search, " ".join(terms), k)
+    def search(
+        self, terms: Sequence[str], k: int, keys: Collection[str] | None = None
+    ) -> list[tuple[str, float]]:
+        """The `raw` and score of the best `k` rows, of those that have one of `keys` if given.
+
+        A repeated term counts as often.
+        """
+        return call(self._search, " ".join(terms), k, None if keys is None else frozenset(keys))
 
     def frequency(self, field: str, term: str) -> int:
         """The number of rows that hold the term."""
@@ -51,10 +58,19 @@ class LuceneReader:
         by_id = field("id", java("search.SortField$Type").STRING_VAL)
         self._order = java("search.Sort")(field.FIELD_SCORE, by_id)
 
-    def _search(self, terms: str, k: int) -> list[tuple[str, float]]:
+    def _search(self, terms: str, k: int, keys: frozenset[str] | None) -> list[tuple[str, float]]:
         query = self._queries.buildQuery("contents", self._analyzer, terms)
+        if keys is not None:
+            both, occur = java("search.BooleanQuery$Builder")(), java("search.BooleanClause$Occur")
+            query = both.add(query, occur.MUST).add(self._any_of(keys), occur.FILTER).build()
         found = self._searcher.search(query, k, self._order).scoreDocs
         return [(self._raw(hit.doc), exactly("search.FieldDoc", hit).fields[0]) for hit in found]
+
+    def _make_filter(self, keys: frozenset[str]) -> object:
+        wanted = java("java.util.ArrayList")()
+        for key in keys:
+            wanted.add(java("index.Term")("keys", key).bytes())
+        return java("search.TermInSetQuery")("keys", exactly("java.util.Collection", wanted))
 
     def _find(self, field: str, key: str) -> list[str]:
         term = java("index.Term")(field, key)

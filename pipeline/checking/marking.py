@@ -1,0 +1,90 @@
+"""Mark the words in which two sentences differ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from pipeline.checking.records import Marked
+from pipeline.text.aligned import aligned
+
+_CLAUSE_END = re.compile("[,;:。?!\n]")
+_PARTICLES = frozenset("的了是在有和与及为也都就而其这那之于")
+
+
+class _Word(NamedTuple):
+    text: str
+    """Folded."""
+    start: int
+    clause: int
+
+
+def plain(text: str) -> Marked:
+    return ((text, False),)
+
+
+def edits(old: str, new: str) -> tuple[Marked, Marked]:
+    """Every word that was taken out of `old`, and every word that was put into `new`."""
+    before, after = _words(old), _words(new)
+    lost, gained = _unmatched(before, after)
+    return _marked(old, lost), _marked(new, gained)
+
+
+def conflict(claim: str, sentence: str) -> tuple[Marked, Marked]:
+    """What only the claim says, and what the sentence says instead in the clauses that bear on it.
+
+    A claim is a paraphrase, so a word that merely stands elsewhere in the other is not marked.
+    """
+    claimed, stated = _words(claim), _words(sentence)
+    lost, gained = _unmatched(claimed, stated)
+    in_claim, in_sentence = aligned(claim), aligned(sentence)
+    bearing = {word.clause for word in stated if len(word.text) > 1 and word.text in in_claim}
+    gained = [word for word in gained if word.clause in bearing or not bearing]
+    return (
+        _marked(claim, _absent(lost, in_sentence) or _absent(lost, "")),
+        _marked(sentence, _absent(gained, in_claim) or _absent(gained, "")),
+    )
+
+
+def mentions(sentence: str, option: str, beside: str = "") -> Marked:
+    """The words of a sentence that an option has, unless `beside` has them too."""
+    wanted = aligned(option)
+    if (start := aligned(sentence).find(wanted)) >= 0:
+        return _marked(sentence, [_Word(wanted, start, 0)])
+    found = [word for word in _words(sentence) if word.text in wanted]
+    return _marked(sentence, _absent(found, aligned(beside)))
+
+
+def _words(text: str) -> list[_Word]:
+    import rjieba
+
+    cut = rjieba.cut(aligned(text))
+    starts = accumulate(map(len, cut), initial=0)
+    clauses = accumulate(bool(_CLAUSE_END.match(word)) for word in cut)
+    words = map(_Word, cut, starts, clauses)
+    return [word for word in words if any(map(str.isalnum, word.text))]
+
+
+def _unmatched(one: Sequence[_Word], other: Sequence[_Word]) -> tuple[list[_Word], list[_Word]]:
+    texts = [[word.text for word in words] for words in (one, other)]
+    lost: list[_Word] = []
+    gained: list[_Word] = []
+    for _, start, end, begin, stop in SequenceMatcher(None, *texts, False).get_opcodes():
+        # The same characters may be cut into words differently.
+        if "".join(texts[0][start:end]) != "".join(texts[1][begin:stop]):
+            lost += one[start:end]
+            gained += other[begin:stop]
+    return lost, gained
+
+
+def _absent(words: Sequence[_Word], other: str) -> list[_Word]:
+    return [word for word in words if word.text not in other and word.text not in _PARTICLES]
+
+
+def _marked(text: str, words: Collection[_Word]) -> Marked:
+    places = {at for word in words for at in range(word.start, word.start + len(word.text))}
+    runs = groupby(range(len(text)), places.__contains__)
+    return tuple(("".join(text[at] for at in run), marked) for marked, run in runs)
