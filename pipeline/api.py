@@ -135,6 +135,7 @@ class TextbookQA:
         reader: str | Reader = "bert",
         model: _Path | None = None,
         clue_model: _Path | None = None,
+        llm_calibration: _Path | None = None,
         **settings: Any,
     ) -> None:
         if misplaced := sorted(_OF_READ_EXAM & settings.keys()):
@@ -147,6 +148,7 @@ class TextbookQA:
             reader=reader,
             model=None if model is None else os.fspath(model),
             clue_model=None if clue_model is None else os.fspath(clue_model),
+            llm_calibration=_path(llm_calibration),
             **settings,
         )
         self._engine = Engine(configuration)

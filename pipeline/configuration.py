@@ -9,6 +9,7 @@ from pathlib import Path
 from pipeline.errors import InputError
 from pipeline.evidence.excerpts import DEFAULT_BUDGET
 from pipeline.index.retriever import Retriever
+from pipeline.readers.llm.limits import DEFAULT_LIMITS
 from pipeline.readers.own import Reader
 from pipeline.selection.decision import UNSURE_BELOW, Method
 from pipeline.words import Language, Words
@@ -61,7 +62,10 @@ class Configuration:
 
     llm_url: str | None = None
     llm_model: str | None = None
-    llm_timeout: float = 120
+    llm_timeout: float = DEFAULT_LIMITS.timeout
+    llm_max_tokens: int = DEFAULT_LIMITS.max_tokens
+    llm_requests: int = DEFAULT_LIMITS.requests
+    llm_calibration: Path | None = None
     escalate: bool = False
     escalate_below: float = UNSURE_BELOW
 
@@ -88,7 +92,7 @@ class Configuration:
         """Every file and folder that it names."""
         models = (Path(name) for name in (self.model, self.clue_model) if name)
         named = (*self.exams, self.key, self.index, *self.textbooks, *self.wikipedia, *models)
-        return [path for path in (*named, *self.previous) if path]
+        return [path for path in (*named, *self.previous, self.llm_calibration) if path]
 
     def _bad_values(self) -> Iterator[Words]:
         for name, choices in CHOICES.items():
@@ -103,7 +107,7 @@ class Configuration:
                 yield Words(
                     f"{value} is not between 0 and 1.", f"{value} 不在 0 與 1 之間。", (name,)
                 )
-        for name in ("evidence_tokens", "llm_timeout"):
+        for name in ("evidence_tokens", "llm_timeout", "llm_max_tokens", "llm_requests"):
             if not (value := getattr(self, name)) > 0:
                 yield Words(f"{value} is not above 0.", f"{value} 必須大於 0。", (name,))
         if not (isinstance(self.reader, str) or hasattr(self.reader, "score")):
@@ -170,7 +174,7 @@ class Configuration:
                 "請提供語言模型的網址與名稱。",
                 ("llm_url", "llm_model"),
             )
-        if self.llm_url and not (alone or self.escalate):
+        if (self.llm_url or self.llm_calibration) and not (alone or self.escalate):
             yield Words(
                 "A language model is named, but it is neither the reader nor escalated to.",
                 "指定了語言模型，卻沒有讓它作答，也沒有把題目轉交給它。",

@@ -119,7 +119,7 @@ class Engine:
         if not isinstance(given.reader, str):
             model = around(OwnReader(given.reader))
         elif given.reader == LANGUAGE_MODEL:
-            model = around(self._language_model())
+            model = around(self._language_model)
         else:
             model = load_model(given.reader, given.model, given.runtime, given.layout)
         another = given.clues and (given.reader != "genmc" or given.clue_model)
@@ -182,7 +182,7 @@ class Engine:
                 yield first
                 return
             journal = output and output.with_name(f"{output.name}.llm")
-            with self.answerer(source, journal, around(self._language_model())) as second:
+            with self.answerer(source, journal, around(self._language_model)) as second:
                 yield Escalation(first, second, self.configuration.escalate_below)
 
     def evidence(self, items: Sequence[Item], shelf: Shelf | None = None) -> EvidenceSource:
@@ -267,11 +267,15 @@ class Engine:
         return train(request, items, held_out, index, load_model("lexical"))
 
     def calibrate(self, output: Path | None, progress: Progress = unwatched) -> Report:
-        from pipeline.training.calibration.calibrating import calibrate, output_for
+        from pipeline.training.calibration import calibrating
 
-        file, items = output_for(output, self.configuration.model, self.inputs), self.read_exams()
-        with self.answerer(NoEvidence(), file) as answerer:
-            return calibrate(answerer, self.shelf, items, file, progress)
+        name = self.configuration.language_model
+        folder = None if name else self.configuration.model
+        file, items = calibrating.output_for(output, folder, self.inputs), self.read_exams()
+        with self.answerer(self.retrieval(self.shelf) if name else NoEvidence(), file) as answerer:
+            if name:
+                return calibrating.calibrate_language_model(answerer, name, items, file, progress)
+            return calibrating.calibrate(answerer, self.shelf, items, file, progress)
 
     def _compared(self, items: Sequence[Item], study: Study) -> dict[Evidence, EvidenceSource]:
         from pipeline.evaluation.stored_run import StoredRun, read_run
@@ -282,6 +286,14 @@ class Engine:
                     "An evaluation measures one reader, so it cannot escalate.",
                     "評估一次只測量一個模型，不能轉交題目。",
                     ("escalate",),
+                )
+            )
+        if study.all_methods and self.configuration.language_model:
+            raise InputError(
+                Words(
+                    "A language model gives no scores, so it has no methods to compare.",
+                    "語言模型不會給出分數，沒有方法可以比較。",
+                    ("method", "reader"),
                 )
             )
         run = read_run(study.trec_run, items, self.index) if study.trec_run else None
@@ -301,12 +313,19 @@ class Engine:
             },
         }
 
+    @cached_property
     def _language_model(self) -> Reader:
+        from pipeline.readers.llm.calibration import CalibratedReader, load_reply_calibration
+        from pipeline.readers.llm.limits import Limits
         from pipeline.readers.llm.reader import LanguageModelReader
 
         given = self.configuration
         assert given.llm_url and given.language_model  # The configuration has seen to it.
-        return LanguageModelReader(given.llm_url, given.language_model, given.llm_timeout)
+        limits = Limits(given.llm_timeout, given.llm_max_tokens, given.llm_requests)
+        reader = LanguageModelReader(given.llm_url, given.language_model, limits)
+        if file := given.llm_calibration:
+            return CalibratedReader(reader, load_reply_calibration(file, given.language_model))
+        return reader
 
 
 def _gold(items: Sequence[Item]) -> GoldEvidence:

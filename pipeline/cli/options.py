@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from pipeline.cli.language_model_options import add_language_model_options
 from pipeline.configuration import CHOICES, LANGUAGE_MODEL, Configuration
 
 _DEFAULT = Configuration()
@@ -110,20 +111,3 @@ def add_answering_options(
     add_index_options(parser)
     add_reader_options(parser, CHOICES["reader"])
     add_language_model_options(parser)
-
-
-def add_language_model_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group(
-        "a language model (nothing is sent without --llm-url)"
-    ).add_argument
-    add("--llm-url", metavar="URL", help="an OpenAI-compatible endpoint")
-    add("--llm-model", metavar="NAME", help="the model's name there")
-    add("--llm-timeout", type=int, default=_DEFAULT.llm_timeout, metavar="SECONDS")
-    add("--escalate", action="store_true", help="send it only the unsure questions")
-    add(
-        "--escalate-below",
-        type=float,
-        default=_DEFAULT.escalate_below,
-        metavar="P",
-        help="the confidence that counts as unsure (default: %(default)s)",
-    )
