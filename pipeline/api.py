@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline import exams, records
+from pipeline.checking import records as checks
 from pipeline.configuration import Configuration, Study
 from pipeline.engine import Engine
 from pipeline.errors import InputError, TextbookQAError
@@ -21,12 +22,18 @@ from pipeline.index.retriever import Retriever
 from pipeline.readers.own import Reader
 from pipeline.records import Item, Passage
 from pipeline.reports.answers.record import answer_to_json
+from pipeline.reports.checks.banks import read_bank
+from pipeline.reports.checks.record import check_to_json
+from pipeline.reports.checks.terminal import describe_audit
+from pipeline.reports.presentation import name_of
 
 if TYPE_CHECKING:
     from pipeline.evaluation import experiment
 
 __all__ = [
     "Answer",
+    "Audit",
+    "Checked",
     "Evaluation",
     "Exam",
     "InputError",
@@ -58,10 +65,35 @@ class Answer(records.Answer):
 class Exam(exams.Exam):
     key: Path | None = None
     """The file that its keys were read from, if they stood apart."""
+    encoding: str | None = None
 
     @property
     def _files(self) -> list[Path]:
         return [self.path, *filter(None, [self.key])]
+
+
+@dataclass(frozen=True, slots=True)
+class Checked(checks.Checked):
+    @property
+    def id(self) -> str:
+        return self.item.question.id
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `textbook-qa check` writes."""
+        return _plain(check_to_json(self))
+
+
+class Audit(list[Checked]):
+    """A bank's questions, the most doubtful first."""
+
+    def __init__(self, audit: checks.Audit) -> None:
+        super().__init__(Checked(**_fields(one)) for one in audit.by_doubt)
+        self.coverage = audit.coverage
+        self._audit = audit
+
+    def __str__(self) -> str:
+        """The summary that `textbook-qa check` prints."""
+        return describe_audit(self._audit)
 
 
 class Evaluation:
@@ -114,7 +146,7 @@ def read_exam(
     exam = exams.read_exam(
         Path(path), key=_path(key), encoding=encoding, first_index=first_index, strict=strict
     )
-    return Exam(**_fields(exam), key=_path(key))
+    return Exam(**_fields(exam), key=_path(key), encoding=encoding)
 
 
 class TextbookQA:
@@ -136,6 +168,8 @@ class TextbookQA:
         model: _Path | None = None,
         clue_model: _Path | None = None,
         llm_calibration: _Path | None = None,
+        lessons: str | Iterable[str] = (),
+        previous: _Paths = (),
         **settings: Any,
     ) -> None:
         if misplaced := sorted(_OF_READ_EXAM & settings.keys()):
@@ -149,6 +183,8 @@ class TextbookQA:
             model=None if model is None else os.fspath(model),
             clue_model=None if clue_model is None else os.fspath(clue_model),
             llm_calibration=_path(llm_calibration),
+            lessons=_names(lessons),
+            previous=_paths(previous),
             **settings,
         )
         self._engine = Engine(configuration)
@@ -170,10 +206,35 @@ class TextbookQA:
         return _answer(*pair)
 
     @_naming_arguments()
-    def answer(self, exam: Exam, *, output: _Path | None = None) -> list[Answer]:
+    def answer(
+        self,
+        exam: Exam,
+        *,
+        output: _Path | None = None,
+        lessons: str | Iterable[str] = (),
+        language: str | None = None,
+    ) -> list[Answer]:
         """An answer for each of `exam.items`, in order. With `output`, a stopped run resumes."""
-        answered = self._engine.answer(exam.items, _path(output), inputs=exam._files)
+        engine = self._with(lessons=_names(lessons), language=language)
+        answered = engine.answer(
+            exam.items, _path(output), inputs=exam._files, name=name_of([exam.path])
+        )
         return [_answer(*pair) for pair in answered]
+
+    @_naming_arguments()
+    def check(
+        self,
+        exam: Exam,
+        *,
+        output: _Path | None = None,
+        previous: _Paths = (),
+        lessons: str | Iterable[str] = (),
+        language: str | None = None,
+    ) -> Audit:
+        """Audit a bank against the textbooks. `previous` is the edition that it was written for."""
+        engine = self._with(previous=_paths(previous), lessons=_names(lessons), language=language)
+        banks = [read_bank(exam.path, exam.items, exam.encoding)] if output else []
+        return Audit(engine.check(exam.items, _path(output), inputs=exam._files, banks=banks))
 
     @_naming_arguments()
     def evaluate(
@@ -195,12 +256,16 @@ class TextbookQA:
         """The best `k` passages of each source. It makes this object a `Retriever` too."""
         return [(hit.passage, hit.score) for hit in self._engine.search(query, k)]
 
+    def _with(self, **settings: object) -> Engine:
+        """What one call gives takes the place of what this object was opened with."""
+        return self._engine.varied(**{name: value for name, value in settings.items() if value})
+
 
 def _answer(item: Item, answer: records.Answer) -> Answer:
     return Answer(**_fields(answer), item=item)
 
 
-def _fields(record: records.Answer | exams.Exam) -> dict[str, Any]:
+def _fields(record: records.Answer | exams.Exam | checks.Checked) -> dict[str, Any]:
     return {one.name: getattr(record, one.name) for one in fields(record)}
 
 

@@ -25,6 +25,7 @@ _OUR_OPENINGS = re.compile(
     # The pages of release 0.1 named no maker.
     r"|<!doctype html>.{0,600}<title>(作答結果 Answers<|Evaluation of [^<]*\(sha256:)"
     r"|id,question,options,answer,answer_text,|題號,題目,選項,作答,作答內容,"
+    r"|.*?,(doubt,findings,remarks|疑慮程度,檢查結果,檢查說明),"
     r'|\{\s+"runs": \[',
     re.DOTALL | re.IGNORECASE,
 )

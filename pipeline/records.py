@@ -87,6 +87,17 @@ class Question:
     flags: tuple[Flag, ...] = ()
     figures: tuple[bytes, ...] = field(default=(), repr=False)
     """Pictures cut from the paper, as PNG files. They are shown, and never read."""
+    labels: tuple[str, ...] = ()
+    """What the paper calls its options, such as ①②③④, where that is not A, B, C."""
+
+    def label(self, letter: str) -> str:
+        """An option's name for a person. Keys and answers always hold its letter."""
+        return self.labels[LETTERS.index(letter)] if self.labels else letter
+
+    def bracketed(self, letter: str) -> str:
+        """As it stands before its option: (A), or ① which needs no brackets."""
+        label = self.label(letter)
+        return label if "①" <= label <= "⑳" else f"({label})"
 
 
 @dataclass(frozen=True, slots=True)

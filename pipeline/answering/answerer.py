@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 from pipeline.answering.deciding import abstain_below, abstention, decide
@@ -17,7 +17,7 @@ from pipeline.evidence.excerpts import DEFAULT_BUDGET
 from pipeline.evidence.sources import EvidenceSource
 from pipeline.planning.plan import Form, Plan, Switches, make_plan, with_fillings
 from pipeline.readers.base import Prompt, Result, Scores, Unread
-from pipeline.records import Answer, Basis, Evidence, Flag, Item, Question
+from pipeline.records import Answer, Evidence, Flag, Question
 from pipeline.selection.decision import Method
 from pipeline.selection.signs import Signs
 from pipeline.words import Words

@@ -38,7 +38,7 @@ class Auditor:
     answering: Answering
     """Answers from the whole book."""
     book: Book
-    switches: Switches = Switches()
+    switches: Switches
     scope: Scope | None = None
     revision: Revision | None = None
 

@@ -70,10 +70,11 @@ def _chances(question: Question, answer: Answer) -> dict[str, float]:
     chances = dict(zip(letters, answer.scores, strict=False))
     if answer.rule is not Rule.LANGUAGE_MODEL:
         return chances
-    # It gives no scores, only its choice and how sure it says that it is.
+    # Its scores may be 1 and 0; only its confidence can have been calibrated.
     rivals = 1 if question.type is QuestionType.MULTIPLE else max(len(chances) - 1, 1)
     sure = max(answer.confidence, 1 / (rivals + 1))
-    return {letter: sure if chosen else (1 - sure) / rivals for letter, chosen in chances.items()}
+    chosen = answer.answer or ""
+    return {letter: sure if letter in chosen else (1 - sure) / rivals for letter in chances}
 
 
 def _ratio_for_blank(accepted: Sequence[str], answer: Answer) -> float:

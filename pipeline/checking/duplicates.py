@@ -52,13 +52,16 @@ def repeated_options(question: Question) -> Iterator[Remark]:
     }
     loose = {letter: _loosely(text) for letter, text in spelt.items()}
     for a, b in combinations(spelt, 2):
+        one, other = question.bracketed(a), question.bracketed(b)
         if spelt[a] == spelt[b]:
-            words = Words(f"Options ({a}) and ({b}) are the same.", f"選項 ({a}) 與 ({b}) 相同。")
+            words = Words(
+                f"Options {one} and {other} are the same.", f"選項 {one} 與 {other} 相同。"
+            )
             yield Remark(Finding.DUPLICATE_OPTIONS, words, doubt=_SAME_OPTIONS)
         elif loose[a] == loose[b]:
             words = Words(
-                f"Options ({a}) and ({b}) say the same in nearly the same words.",
-                f"選項 ({a}) 與 ({b}) 只有寫法略有不同。",
+                f"Options {one} and {other} say the same in nearly the same words.",
+                f"選項 {one} 與 {other} 只有寫法略有不同。",
             )
             yield Remark(Finding.DUPLICATE_OPTIONS, words, doubt=_LIKE_OPTIONS)
 

@@ -12,7 +12,7 @@ from pipeline.checking.records import Finding, Quote, Remark, Sentence
 from pipeline.checking.spelling import essence
 from pipeline.planning.plan import Form, Plan
 from pipeline.records import LETTERS, Answer, Basis, Flag, Item, Judgment, Question, Source, Verdict
-from pipeline.words import Words, joined, verbatim
+from pipeline.words import Words, joined
 
 # The share of distractors that are right too, before the book is read.
 _RIGHT_DISTRACTORS = 0.01
@@ -45,7 +45,9 @@ def about_the_key(item: Item, plan: Plan, answer: Answer) -> Iterator[Remark]:
     if item.key is None:
         yield _without_key(item.question, answer)
     elif not item.key.accepted:
-        yield Remark(None, Words("It is voided, and has no key to check.", "本題送分，沒有解答可查。"))
+        yield Remark(
+            None, Words("It is voided, and has no key to check.", "本題送分，沒有解答可查。")
+        )
     elif disputes(item, answer):
         yield _contradicted(item.question, item.key.accepted[0], answer)
     elif not rests_on_the_book(answer):
@@ -196,6 +198,7 @@ def _text(question: Question, letters: str) -> str:
 
 def _said(question: Question, answer: str) -> Words:
     if question.options:
-        return joined((verbatim(f"({a}) {_text(question, a)}") for a in answer), ", ", "、")
+        named = (f"{question.bracketed(letter)} {_text(question, letter)}" for letter in answer)
+        return joined((Words(f'"{one}"', f"「{one}」") for one in named), ", ", "")
     truth = {"T": Words("true", "「對」"), "F": Words("false", "「錯」")}
     return truth.get(answer) or Words(f'"{answer}"', f"「{answer}」")

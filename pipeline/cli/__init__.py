@@ -23,6 +23,7 @@ COMMANDS = {
     "search": "search an index",
     "fetch": "download the Wikipedia articles that bear on lessons, questions or titles",
     "answer": "answer exam files, with evidence",
+    "check": "audit a bank's keys and questions against the textbook, or its new edition",
     "ask": "answer one question typed on the command line",
     "evaluate": "compare gold with retrieved evidence, and the paper's methods",
     "doccano": "export questions for annotation, or import gold evidence",

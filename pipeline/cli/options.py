@@ -98,10 +98,32 @@ def add_reader_options(
         )
 
 
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="a .jsonl, .csv, .xlsx or .html file (default: JSON Lines on stdout)",
+    )
+    parser.add_argument(
+        "--language",
+        choices=CHOICES["language"],
+        help="of the output (default: tables in English; a page has both, and opens in Chinese)",
+    )
+
+
+def add_lessons_option(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--lessons", nargs="+", action="extend", default=[], metavar="ID", help=meaning
+    )
+
+
 def add_answering_options(
     parser: argparse.ArgumentParser, evidence: Sequence[str] = CHOICES["evidence"]
 ) -> None:
     parser.add_argument("--evidence", choices=evidence, default=_DEFAULT.evidence)
+    add_lessons_option(parser, "retrieve only from these lessons, named by id or title")
     parser.add_argument(
         "--method",
         choices=CHOICES["method"],

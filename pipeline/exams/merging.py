@@ -10,15 +10,22 @@ from pipeline.records import Item
 
 
 def merged(exams: Sequence[Exam]) -> list[Item]:
+    return [item for exam in distinguished(exams) for item in exam.items]
+
+
+def distinguished(exams: Sequence[Exam]) -> list[Exam]:
     """If two exams share an id, all ids get their file's name in front."""
-    items = [item for exam in exams for item in exam.items]
-    if len({item.question.id for item in items}) == len(items):
-        return items
+    ids = [item.question.id for exam in exams for item in exam.items]
+    if len(set(ids)) == len(ids):
+        return list(exams)
     return [
-        replace(item, question=replace(item.question, id=f"{name}:{item.question.id}"))
+        replace(exam, items=tuple(_prefixed(name, item) for item in exam.items))
         for name, exam in zip(_distinct_names(exams), exams, strict=True)
-        for item in exam.items
     ]
+
+
+def _prefixed(name: str, item: Item) -> Item:
+    return replace(item, question=replace(item.question, id=f"{name}:{item.question.id}"))
 
 
 def _distinct_names(exams: Sequence[Exam]) -> list[str]:

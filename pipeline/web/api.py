@@ -15,6 +15,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pipeline.reports.answers.files import write_answers
 from pipeline.reports.answers.page import answer_view
 from pipeline.reports.answers.record import answer_to_json
+from pipeline.reports.presentation import Presentation
 from pipeline.web.exams import exam_to_json, read_records, read_uploaded
 from pipeline.web.jobs import Job
 from pipeline.web.service import Answered, Service
@@ -105,7 +106,9 @@ def download_answers(
     with TemporaryDirectory() as scratch:
         path = Path(scratch, f"answers.{kind}")
         chosen = Language.CHINESE if language == "zh" else Language.ENGLISH
-        write_answers(path, answered.pairs, answered.lessons.__getitem__, language=chosen)
+        write_answers(
+            path, answered.pairs, answered.lessons.__getitem__, Presentation(language=chosen)
+        )
         headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
         return Response(path.read_bytes(), headers=headers, media_type=_MEDIA_TYPES[kind])
 

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.answering.answerer import Answerer, Settings, review
+from pipeline.answering.answerer import Answerer, Settings
 from pipeline.answering.journal import journalled
 from pipeline.evidence.sources import GoldEvidence, NoEvidence
 from pipeline.models.loading import around
 from pipeline.readers.lexical import LexicalReader
-from pipeline.records import Basis, Flag, Item, Key, Question, QuestionType, Rule
+from pipeline.records import Flag, Item, Key, Question, QuestionType, Rule
 from tests.builders import RARITY, RIVERS, prompt_of
 from tests.selection.weights import HAND_SET
 
@@ -61,15 +61,6 @@ def test_a_blank_is_filled_from_the_evidence_or_not_at_all():
     assert filled.judgments[0].support == filled.evidence[0].support == "最長的河是濁水溪。"
     assert Item(blank, Key(("浊水溪",))).grade(filled.answer)
     assert (empty.answer, empty.flags) == (None, (Flag.NOT_COVERED,))
-
-
-def test_only_a_confident_answer_disputes_a_key():
-    [answer] = answerer().answer([QUESTION])
-    wrong_key = replace(ITEM, key=Key(("A",)))
-    assert review(wrong_key, answer).flags == (Flag.DISAGREES_WITH_KEY,)
-    assert review(wrong_key, replace(answer, confidence=0.6)).flags == ()
-    assert review(wrong_key, replace(answer, basis=Basis.GENERAL_KNOWLEDGE)).flags == ()
-    assert review(ITEM, answer).flags == review(replace(ITEM, key=Key(())), answer).flags == ()
 
 
 def test_a_journal_keeps_only_results_that_still_hold(tmp_path):

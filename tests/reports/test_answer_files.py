@@ -26,8 +26,10 @@ from pipeline.reports.answers import words as answer_words
 from pipeline.reports.answers.files import check_output, write_answers
 from pipeline.reports.answers.record import answer_to_json
 from pipeline.reports.answers.terminal import describe
+from pipeline.reports.presentation import Presentation
 from pipeline.words import Language, Words
 
+CHINESE = Presentation(language=Language.CHINESE)
 SUPPORT = "濁水溪是最長的河川。"
 PARAGRAPH = Passage(
     Source.TEXTBOOK, "L2", f"河川大多短而急。{SUPPORT}它向西入海。", 1, "河川", "社會.pdf", 12
@@ -101,7 +103,7 @@ def test_a_workbook_has_a_teachers_columns(tmp_path):
 
 
 def test_a_table_can_be_in_chinese(tmp_path):
-    (row,) = table(tmp_path / "a.csv", [(STATEMENT, DOUBTED)], language=Language.CHINESE)
+    (row,) = table(tmp_path / "a.csv", [(STATEMENT, DOUBTED)], presentation=CHINESE)
     assert (row["作答內容"], row["提醒"], row["與解答相符"]) == ("對", "課本未涵蓋", "否")
 
 
@@ -206,7 +208,7 @@ def test_each_options_verdict_is_shown_everywhere(tmp_path):
         {"verdict": "supported", "support": SUPPORT, "document": "L2"},
     ]
     assert f"→ B. 濁水溪  [supported] {SUPPORT}" in describe(ITEM.question, answer)
-    (row,) = table(tmp_path / "a.csv", [(ITEM, answer)], language=Language.CHINESE)
+    (row,) = table(tmp_path / "a.csv", [(ITEM, answer)], presentation=CHINESE)
     assert row["各選項的判斷"] == f"(A) [依據未提及]\n(B) [依據支持] {SUPPORT}"
     first, second = page(tmp_path, [(ITEM, answer)]).select("li .judgment")
     assert "依據未提及" in first.text and SUPPORT in second.text

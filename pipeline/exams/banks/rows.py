@@ -35,7 +35,7 @@ _OVERFLOW = Words(
 def read_table(table: Table) -> Paper | None:
     """None if the table has neither a known header nor the shape question, options, key."""
     rows = [(n, row) for n, row in enumerate(table.rows, 1) if "".join(row).strip()]
-    start = next((n for n, (_, row) in enumerate(rows[:_HEADER_WITHIN]) if _is_header(row)), None)
+    start = next((n for n, (_, row) in enumerate(rows[:_HEADER_WITHIN]) if is_header(row)), None)
     header = _implied_header([row for _, row in rows]) if start is None else rows[start][1]
     if header is None:
         return None
@@ -56,13 +56,11 @@ class _Rows:
     def drafts(self, rows: Sequence[tuple[int, Sequence[str]]]) -> Iterator[Draft]:
         for index, (number, row) in enumerate(rows):
             filled = [cell for cell in row if cell.strip()]
-            if _is_header(row):
+            if is_header(row):
                 self._take(row)
             elif self._continues(number):
                 continue
-            elif (
-                len(filled) == 1 and len(filled[0]) < 12 and kind_of(filled[0]) is not Kind.UNKNOWN
-            ):
+            elif is_section_title(row):
                 self._kind = kind_of(filled[0])
             elif not self._table.name and any(map(str.strip, row[len(self._header) :])):
                 yield Draft(row_place("", number), filled[0], fault=_OVERFLOW)
@@ -148,7 +146,12 @@ def _side(heading: str) -> str:
     return (found and found.lastgroup) or ""
 
 
-def _is_header(row: Sequence[str]) -> bool:
+def is_section_title(row: Sequence[str]) -> bool:
+    filled = [cell for cell in row if cell.strip()]
+    return len(filled) == 1 and len(filled[0]) < 12 and kind_of(filled[0]) is not Kind.UNKNOWN
+
+
+def is_header(row: Sequence[str]) -> bool:
     short = [cell for cell in row if 0 < len(cell) < 60]
     names = [field_name(cell) for cell in short]
     if "question" in names:

@@ -10,18 +10,20 @@ from pipeline.files import json_lines, write_text
 from pipeline.records import Answer, Item, Passage
 from pipeline.reports.answers.lessons import lessons_around
 from pipeline.reports.answers.record import answer_to_json
-from pipeline.reports.answers.table import write_csv, write_xlsx
-from pipeline.words import Language, Words, verbatim
+from pipeline.reports.answers.table import answer_sheet
+from pipeline.reports.presentation import PLAIN, Presentation
+from pipeline.reports.sheets import write_csv, write_xlsx
+from pipeline.words import Words, verbatim
 
 _SUFFIXES = (".jsonl", ".csv", ".xlsx", ".html")
 
 
 def check_output(path: Path) -> None:
-    """Refuse, before any work is done, a name that `write_answers` cannot write."""
+    """Refuse, before any work is done, a name that asks for no format of ours."""
     if path.is_dir() or path.suffix.lower() not in _SUFFIXES:
         kinds = ", ".join(_SUFFIXES)
         raise InputError(
-            Words("This cannot hold answers.", "這個名稱無法存放作答結果。"),
+            Words("This cannot hold the results.", "這個名稱無法存放結果。"),
             verbatim(path),
             Words(
                 f"Name a file that ends in one of {kinds}.",
@@ -35,20 +37,20 @@ def write_answers(
     path: Path,
     answered: Sequence[tuple[Item, Answer]],
     lesson_of: Callable[[Passage], Sequence[Passage]] = lambda passage: (),
-    *,
-    language: Language = Language.ENGLISH,
+    presentation: Presentation = PLAIN,
 ) -> None:
-    """`lesson_of` serves HTML, which holds both languages; `language` serves CSV and xlsx."""
+    """`lesson_of` serves HTML, which shows each cited paragraph among its neighbours."""
     check_output(path)
     match path.suffix.lower():
         case ".csv":
-            write_csv(path, answered, language)
+            write_csv(path, [answer_sheet(answered, presentation)])
         case ".xlsx":
-            write_xlsx(path, answered, language)
+            write_xlsx(path, [answer_sheet(answered, presentation)], presentation.name)
         case ".html":
             from pipeline.reports.answers.page import answer_document
 
-            write_text(path, answer_document(answered, lessons_around(answered, lesson_of)))
+            lessons = lessons_around(answered, lesson_of)
+            write_text(path, answer_document(answered, lessons, presentation))
         case _:
             records = (answer_to_json(*pair) for pair in answered)
             write_text(path, "".join(json_lines(records)))

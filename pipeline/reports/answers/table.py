@@ -1,132 +1,106 @@
-"""Answers as a table for a spreadsheet: CSV and xlsx."""
+"""Answers as a table for a spreadsheet."""
 
 from __future__ import annotations
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from enum import StrEnum
-from pathlib import Path
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
 
-from pipeline.files import GENERATOR, replacing
-from pipeline.records import LETTERS, Answer, Item, Judgment, Passage, Question, QuestionType
+from pipeline.records import (
+    LETTERS,
+    Answer,
+    Citation,
+    Item,
+    Judgment,
+    Question,
+    QuestionType,
+    Source,
+)
 from pipeline.reports.answers.claims import deciding_sentence, judged
-from pipeline.reports.answers.words import BASES, FLAGS, RULES, SOURCES, TRUTH, VERDICTS
+from pipeline.reports.answers.words import BASES, FLAGS, RULES, TRUTH, VERDICTS
+from pipeline.reports.cells import (
+    CHECKED,
+    answer_cell,
+    code_cell,
+    key_cell,
+    listed,
+    option_name,
+    options_cell,
+    origin,
+    passage_cells,
+    yes_or_no,
+)
+from pipeline.reports.presentation import Presentation
+from pipeline.reports.sheets import Cell, Chance, Column, Sheet
 from pipeline.words import Language, Words
 
-Cell = str | float | bool | None
-Code = TypeVar("Code", bound=StrEnum)
-
-
-class _Column(NamedTuple):
-    name: Words
-    width: int
-
-
 _COLUMNS = (
-    _Column(Words("id", "題號"), 8),
-    _Column(Words("question", "題目"), 42),
-    _Column(Words("options", "選項"), 28),
-    _Column(Words("answer", "作答"), 10),
-    _Column(Words("answer_text", "作答內容"), 20),
-    _Column(Words("confidence", "信心"), 13),
-    _Column(Words("rule", "判斷方式"), 18),
-    _Column(Words("flags", "提醒"), 20),
-    _Column(Words("key", "解答"), 8),
-    _Column(Words("correct", "與解答相符"), 14),
-    _Column(Words("support", "關鍵句"), 42),
-    _Column(Words("source", "出處"), 28),
-    _Column(Words("evidence", "依據"), 90),
-    _Column(Words("passage", "題組文章"), 42),
-    _Column(Words("note", "備註"), 28),
-    _Column(Words("basis", "作答根據"), 20),
-    _Column(Words("judgments", "各選項的判斷"), 60),
+    Column(Words("id", "題號"), 8),
+    Column(Words("question", "題目"), 42),
+    Column(Words("options", "選項"), 28),
+    Column(Words("answer", "作答"), 10),
+    Column(Words("answer_text", "作答內容"), 20),
+    Column(Words("confidence", "信心"), 13),
+    Column(Words("rule", "判斷方式"), 18),
+    Column(Words("flags", "提醒"), 20),
+    Column(Words("key", "解答"), 8),
+    Column(Words("correct", "與解答相符"), 14),
+    Column(Words("support", "關鍵句"), 42),
+    Column(Words("source", "出處"), 28),
+    Column(Words("evidence", "依據"), 90),
+    Column(Words("passage", "題組文章"), 42),
+    Column(Words("note", "備註"), 28),
+    Column(Words("basis", "作答根據"), 20),
+    Column(Words("judgments", "各選項的判斷"), 60),
 )
-_CELL_UNITS = 32_767  # Excel's limit, which it counts in UTF-16
-_CUT_MARK = "…[cut]"
-_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# East Asian editions of Excel start a formula on the full-width signs too.
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
-def write_csv(path: Path, answered: Sequence[tuple[Item, Answer]], language: Language) -> None:
-    # Without the byte-order mark Excel reads the file in the system's code page.
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(map(_defuse, row) for row in _rows(answered, language))
+def answer_sheet(answered: Sequence[tuple[Item, Answer]], presentation: Presentation) -> Sheet:
+    language, ticked = presentation.table_language, presentation.checked
+    passages = passage_cells((item.question for item, _ in answered), language)
+    rows = [
+        _row(item, answer, passage, language)
+        + [yes_or_no(item.question.id in ticked, language)] * bool(ticked)
+        for (item, answer), passage in zip(answered, passages, strict=True)
+    ]
+    columns = (*_COLUMNS, *[CHECKED] * bool(ticked))
+    return Sheet.of(Words("Answers", "作答結果"), columns, rows, language)
 
 
-def write_xlsx(path: Path, answered: Sequence[tuple[Item, Answer]], language: Language) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-
-    rows = list(_rows(answered, language))  # first, as a begun workbook must be finished
-    book = Workbook(write_only=True)
-    book.properties.creator = GENERATOR
-    sheet = book.create_sheet(Words("Answers", "作答結果").in_language(language))
-    for place, column in enumerate(_COLUMNS, 1):
-        sheet.column_dimensions[get_column_letter(place)].width = column.width
-    sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{len(answered) + 1}"
-    wrapped, bold = Alignment(vertical="top", wrap_text=True), Font(name="Calibri", bold=True)
-    with replacing(path) as scratch:
-        for number, row in enumerate(rows):
-            cells = [WriteOnlyCell(sheet, None if value == "" else value) for value in row]
-            for cell in cells:
-                cell.alignment = wrapped
-                if isinstance(cell.value, str):
-                    cell.data_type = "s"  # openpyxl takes "=…" for a formula, "#N/A" for an error
-                    cell.quotePrefix = bool(_FORMULA.match(cell.value))
-                elif isinstance(cell.value, float):
-                    cell.number_format = "0%"
-                if number == 0:
-                    cell.font = bold
-            sheet.append(cells)
-        book.save(scratch)
-
-
-def _rows(answered: Sequence[tuple[Item, Answer]], language: Language) -> Iterator[list[Cell]]:
-    yield [column.name.in_language(language) for column in _COLUMNS]
-    for item, answer in answered:
-        row = _row(item, answer, language)
-        yield [_fit(cell) if isinstance(cell, str) else cell for cell in row]
-
-
-def _row(item: Item, answer: Answer, language: Language) -> list[Cell]:
-    question, chinese = item.question, language is Language.CHINESE
+def _row(item: Item, answer: Answer, passage: str, language: Language) -> list[Cell]:
+    question = item.question
     supporting = next((citation for citation in answer.evidence if citation.support), None)
-    correct = item.grade(answer.answer)
     return [
         question.id,
         question.stem,
-        "\n".join(f"({a}) {text}" for a, text in zip(LETTERS, question.options, strict=False)),
-        answer.answer or "",
+        options_cell(question, language),
+        answer_cell(question, answer.answer, language),
         _answer_text(question, answer.answer or "", language),
-        None if answer.answer is None else round(float(answer.confidence), 4),
-        _code(answer.rule, RULES, language),
-        ", ".join(_code(flag, FLAGS, language) for flag in answer.flags),
-        "/".join(item.key.accepted) if item.key else "",
-        ("是" if correct else "否") if chinese and correct is not None else correct,
+        None if answer.answer is None else Chance(answer.confidence),
+        code_cell(answer.rule, RULES, language),
+        listed((code_cell(flag, FLAGS, language) for flag in answer.flags), language),
+        key_cell(item, language),
+        yes_or_no(item.grade(answer.answer), language),
         supporting.support if supporting else "",
-        _origin(supporting.passage, language) if supporting else "",
-        "\n".join(f"[{_origin(c.passage, language)}] {c.text.strip()}" for c in answer.evidence),
-        question.passage,
+        origin(supporting.passage, language) if supporting else "",
+        "\n".join(_evidence(answer.evidence, language)),
+        passage,
         answer.reason.in_language(language) or answer.clue,
-        "" if answer.answer is None else _code(answer.basis, BASES, language),
-        "\n".join(_verdict(*pair, language) for pair in judged(question, answer).items()),
+        "" if answer.answer is None else code_cell(answer.basis, BASES, language),
+        "\n".join(_verdict(question, *pair, language) for pair in judged(question, answer).items()),
     ]
 
 
-def _code(code: Code, wording: Mapping[Code, Words], language: Language) -> str:
-    """English keeps the JSON format's codes, so that a program can read the table too."""
-    return wording[code].chinese if language is Language.CHINESE else code.value
+def _evidence(citations: Sequence[Citation], language: Language) -> Iterator[str]:
+    for citation in citations:
+        # The exam's own passage has a column of its own.
+        text = citation.support if citation.passage.source is Source.EXAM else citation.text
+        if text:
+            yield f"[{origin(citation.passage, language)}] {text.strip()}"
 
 
-def _verdict(letter: str, judgment: Judgment, language: Language) -> str:
-    verdict = f"[{_code(judgment.verdict, VERDICTS, language)}]"
-    return " ".join(filter(None, [letter and f"({letter})", verdict, deciding_sentence(judgment)]))
+def _verdict(question: Question, letter: str, judgment: Judgment, language: Language) -> str:
+    verdict = f"[{code_cell(judgment.verdict, VERDICTS, language)}]"
+    name = letter and option_name(question, letter, language)
+    return " ".join(filter(None, [name, verdict, deciding_sentence(judgment)]))
 
 
 def _answer_text(question: Question, answer: str, language: Language) -> str:
@@ -135,30 +109,3 @@ def _answer_text(question: Question, answer: str, language: Language) -> str:
     if not question.options:
         return TRUTH[answer].in_language(language)
     return "\n".join(question.options[LETTERS.index(letter)] for letter in answer)
-
-
-def _origin(passage: Passage, language: Language) -> str:
-    parts = (
-        SOURCES[passage.source].in_language(language),
-        passage.title or passage.document,
-        passage.url or passage.file,
-        Words(f"p. {passage.page}", f"第 {passage.page} 頁").in_language(language)
-        if passage.page
-        else "",
-    )
-    return ", ".join(filter(None, parts))
-
-
-def _fit(text: str) -> str:
-    text = _UNWRITABLE.sub("\ufffd", text)
-    units = text.encode("utf-16-le")
-    # One unit is kept free for the apostrophe that CSV may need.
-    if len(units) < 2 * _CELL_UNITS:
-        return text
-    kept = units[: 2 * (_CELL_UNITS - len(_CUT_MARK) - 1)]
-    return kept.decode("utf-16-le", errors="ignore") + _CUT_MARK
-
-
-def _defuse(cell: Cell) -> Cell:
-    """CSV has no cell types, so only an apostrophe stops Excel from running the text."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

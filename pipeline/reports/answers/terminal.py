@@ -24,9 +24,8 @@ def describe(question: Question, answer: Answer) -> str:
     if answer.answer is None:
         lines.append(f"  No answer. {answer.reason}")
     else:
-        lines.append(
-            f"  Answer: {answer.answer} (confidence {answer.confidence:.2f}, rule: {answer.rule})"
-        )
+        confidence = ">0.99" if answer.confidence > 0.99 else f"{answer.confidence:.2f}"
+        lines.append(f"  Answer: {answer.answer} (confidence {confidence}, rule: {answer.rule})")
         if answer.basis is not Basis.TEXTBOOK:
             lines.append(f"  {BASES[answer.basis]}.")
     if answer.clue:

@@ -1,21 +1,21 @@
-"""The one place that chooses concrete classes. The command, the API and the page call it."""
+"""The index, the model and the answerers that every job is done with."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
-from pipeline.answering.answerer import Answerer, Settings, reviewed
+from pipeline.answering.answerer import Answerer, Settings
 from pipeline.answering.escalation import Escalation
 from pipeline.answering.model import Model
-from pipeline.configuration import LANGUAGE_MODEL, Configuration, Study
+from pipeline.configuration import LANGUAGE_MODEL, Configuration
 from pipeline.errors import InputError
-from pipeline.evaluation.settings import SOLE_SOURCE, Evidence, ablations_named
 from pipeline.evidence.sources import (
     INDEXED_SOURCES,
     CluedEvidence,
@@ -25,41 +25,39 @@ from pipeline.evidence.sources import (
     RetrievedEvidence,
     Searchable,
 )
-from pipeline.exams import read_exam
+from pipeline.exams import Exam, read_exam
 from pipeline.exams.merging import merged
 from pipeline.files import refuse_to_overwrite
-from pipeline.index.manifest import indexed_paths
+from pipeline.index.lessons import OnlyLessons, lessons_named, lessons_of
+from pipeline.index.manifest import MARKER, indexed_paths
 from pipeline.index.opened import Index
 from pipeline.index.retriever import RetrieverShelf
 from pipeline.index.shelf import Catalogue, Shelf
 from pipeline.models.loading import around, load_clue_writer, load_model, with_scores_of
 from pipeline.planning.plan import Switches
-from pipeline.progress import Progress, unwatched
 from pipeline.readers.base import Reader
 from pipeline.readers.own import OwnReader
-from pipeline.records import Answer, Hit, Item, Source
-from pipeline.reports.answers.files import check_output, write_answers
+from pipeline.records import Hit, Item, Source
+from pipeline.reports.answers.files import check_output
+from pipeline.reports.presentation import Presentation
 from pipeline.selection.decision import Method
-from pipeline.words import NOTHING, Words
+from pipeline.words import Language, Words
 
 if TYPE_CHECKING:
-    from pipeline.evaluation.experiment import Evaluation
     from pipeline.readers.genmc.reader import GenMCReader
-    from pipeline.training.calibration.calibrating import Report
-    from pipeline.training.reader.course import Trained
-    from pipeline.training.reader.request import Request
 
 _log = logging.getLogger(__name__)
+_FOR_ONE_REQUEST = frozenset({"lessons", "previous", "language", "escalate"})
 
 
-class Engine:
+class Parts:
     """Each part is opened when it is first needed, and stays open until `close`."""
 
     def __init__(self, configuration: Configuration) -> None:
         self.configuration = configuration
         self._opened = ExitStack()
 
-    def __enter__(self) -> Engine:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -68,14 +66,26 @@ class Engine:
     def close(self) -> None:
         self._opened.close()
 
+    def varied(self, **changes: Any) -> Self:
+        """For one request, with some settings changed. It shares the parts that are open."""
+        if unshared := sorted(changes.keys() - _FOR_ONE_REQUEST):
+            raise TypeError(f"{', '.join(unshared)}: the loaded parts depend on this")
+        given = self.configuration
+        if changes.get("escalate") is False and given.escalate:
+            changes |= {"llm_url": None, "llm_calibration": None}
+        other = copy(self)
+        other.configuration = replace(given, **changes)
+        return other
+
     @property
     def inputs(self) -> list[Path]:
         """All that no output may replace, with the files that a named index was built from."""
-        index = self.configuration.index
-        return [*self.configuration.inputs, *(indexed_paths(index) if index else ())]
+        given = self.configuration
+        indexes = filter(is_index, filter(None, [given.index, *given.previous]))
+        return [*given.inputs, *(path for index in indexes for path in indexed_paths(index))]
 
-    def read_exams(self) -> list[Item]:
-        """The questions of all the configured exams. The account of each file is logged."""
+    def exams(self) -> list[Exam]:
+        """The configured exams. The account of each file is logged."""
         given, exams = self.configuration, []
         for path in given.exams:
             exam = read_exam(
@@ -87,7 +97,10 @@ class Engine:
             )
             _log.log(logging.WARNING if exam.problems else logging.INFO, exam.summary())
             exams.append(exam)
-        return merged(exams)
+        return exams
+
+    def read_exams(self) -> list[Item]:
+        return merged(self.exams())
 
     @cached_property
     def index(self) -> Index:
@@ -192,126 +205,18 @@ class Engine:
                 return _gold(items)
             case "none":
                 return NoEvidence()
-        return self.retrieval(shelf or self.shelf)
-
-    def answer(
-        self,
-        items: Sequence[Item],
-        output: Path | None = None,
-        *,
-        inputs: Sequence[Path] = (),
-        shelf: Shelf | None = None,
-        progress: Progress = unwatched,
-    ) -> list[tuple[Item, Answer]]:
-        """With `output`, also write the answers, resumably. `inputs` are where `items` are from."""
-        if output:
-            self.check_answer_file(output, inputs)
-        with self.answering(self.evidence(items, shelf), output) as answerer:
-            answers = answerer.answer([item.question for item in items])
-            answered = list(reviewed(progress(items, NOTHING), answers))
-            if output:
-                write_answers(
-                    output, answered, lambda cited: (shelf or self.shelf).lesson_of(cited)
-                )
-        return answered
+        shelf = shelf or self.shelf
+        if names := self.configuration.lessons:
+            return self.retrieval(OnlyLessons(shelf, lessons_named(lessons_of(shelf), names)))
+        return self.retrieval(shelf)
 
     def check_answer_file(self, output: Path, inputs: Sequence[Path] = ()) -> None:
         check_output(output)
         refuse_to_overwrite(output, [*self.inputs, *inputs])
 
-    def evaluate(
-        self,
-        items: Sequence[Item],
-        inputs: Sequence[Path],
-        study: Study,
-        folder: Path | None = None,
-        progress: Progress = unwatched,
-    ) -> Evaluation:
-        """With `folder`, also write the reports, resumably. `inputs` start with the questions."""
-        from pipeline.evaluation.experiment import check_questions, evaluate
-        from pipeline.evaluation.reports.files import METRICS, check_folder, write_evaluation
-        from pipeline.evaluation.versions import describe_versions
-
-        if folder:
-            check_folder(folder, [*self.inputs, *inputs, study.trec_run])
-        check_questions(items, inputs[0], study.group_by)
-        sources = self._compared(items, study)
-        with self.answerer(sources[Evidence.RETRIEVED], folder and folder / METRICS) as answerer:
-            evaluation = evaluate(
-                items,
-                answerer,
-                sources,
-                self.shelf,
-                methods=list(Method) if study.all_methods else [self.settings.method],
-                group_by=study.group_by,
-                versions=describe_versions(
-                    inputs[0].name, items, answerer, self.shelf, study.trec_run
-                ),
-                clues=self.configuration.clues,
-                progress=progress,
-            )
-            if folder:
-                write_evaluation(folder, evaluation)
-        return evaluation
-
-    def train(self, request: Request) -> Trained | None:
-        from pipeline.training.reader.course import check_output, train
-
-        check_output(request.output)
-        given, dev = self.configuration, (request.dev,) if request.dev else ()
-        items, held_out = (
-            self.read_exams(),
-            Engine(replace(given, exams=dev, key=None)).read_exams(),
-        )
-        index = self.index if given.names_a_shelf else None
-        return train(request, items, held_out, index, load_model("lexical"))
-
-    def calibrate(self, output: Path | None, progress: Progress = unwatched) -> Report:
-        from pipeline.training.calibration import calibrating
-
-        name = self.configuration.language_model
-        folder = None if name else self.configuration.model
-        file, items = calibrating.output_for(output, folder, self.inputs), self.read_exams()
-        with self.answerer(self.retrieval(self.shelf) if name else NoEvidence(), file) as answerer:
-            if name:
-                return calibrating.calibrate_language_model(answerer, name, items, file, progress)
-            return calibrating.calibrate(answerer, self.shelf, items, file, progress)
-
-    def _compared(self, items: Sequence[Item], study: Study) -> dict[Evidence, EvidenceSource]:
-        from pipeline.evaluation.stored_run import StoredRun, read_run
-
-        if self.configuration.escalate:
-            raise InputError(
-                Words(
-                    "An evaluation measures one reader, so it cannot escalate.",
-                    "評估一次只測量一個模型，不能轉交題目。",
-                    ("escalate",),
-                )
-            )
-        if study.all_methods and self.configuration.language_model:
-            raise InputError(
-                Words(
-                    "A language model gives no scores, so it has no methods to compare.",
-                    "語言模型不會給出分數，沒有方法可以比較。",
-                    ("method", "reader"),
-                )
-            )
-        run = read_run(study.trec_run, items, self.index) if study.trec_run else None
-
-        def retrieved(sources: Collection[Source]) -> EvidenceSource:
-            if run is None:
-                return self.retrieval(self.shelf, sources)
-            return StoredRun(run, lambda listed: self.retrieval(listed, sources))
-
-        ablations = ablations_named(study.also, self.shelf.sources)
-        return {
-            Evidence.GOLD: GoldEvidence(items),
-            Evidence.RETRIEVED: retrieved(INDEXED_SOURCES),
-            **{
-                kind: retrieved([SOLE_SOURCE[kind]]) if kind in SOLE_SOURCE else NoEvidence()
-                for kind in ablations
-            },
-        }
+    def presentation(self, name: str) -> Presentation:
+        language = self.configuration.language
+        return Presentation(name, Language(language) if language else None)
 
     @cached_property
     def _language_model(self) -> Reader:
@@ -326,6 +231,10 @@ class Engine:
         if file := given.llm_calibration:
             return CalibratedReader(reader, load_reply_calibration(file, given.language_model))
         return reader
+
+
+def is_index(path: Path) -> bool:
+    return (path / MARKER).is_file()
 
 
 def _gold(items: Sequence[Item]) -> GoldEvidence:

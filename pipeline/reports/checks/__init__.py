@@ -1,0 +1,1 @@
+"""A check as files and terminal text."""
