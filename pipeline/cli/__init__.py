@@ -21,6 +21,7 @@ COMMANDS = {
     "index": "build or update an index of textbooks and Wikipedia",
     "info": "show what an index contains",
     "search": "search an index",
+    "wikipedia": "download the whole Chinese Wikipedia and index it",
     "fetch": "download the Wikipedia articles that bear on lessons, questions or titles",
     "answer": "answer exam files, with evidence",
     "check": "audit a bank's keys and questions against the textbook, or its new edition",

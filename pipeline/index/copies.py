@@ -7,7 +7,7 @@ file: when a source is removed, the copy in the other is there to take over.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -33,10 +33,12 @@ class _WithoutCopies(LuceneReader):
         self._file_order = {key: place for place, key in enumerate(file_keys)}
         self._spares = lru_cache(_CACHED_ARTICLES)(self._find_spares)
 
-    def search(self, terms: Sequence[str], k: int) -> list[tuple[str, float]]:
+    def search(
+        self, terms: Sequence[str], k: int, keys: Collection[str] | None = None
+    ) -> list[tuple[str, float]]:
         depth = k
         while True:
-            found = super().search(terms, depth)
+            found = super().search(terms, depth, keys)
             # Sources that number an article differently still agree on its title and text.
             distinct: dict[tuple[str, str], tuple[str, float]] = {}
             for raw, score in found:

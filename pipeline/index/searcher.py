@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from pipeline.index import entries
+from pipeline.index.copies import open_part
 from pipeline.index.entries import Origin
 from pipeline.index.lucene.jvm import call
-from pipeline.index.lucene.reader import LuceneReader
 from pipeline.index.manifest import Part
 from pipeline.index.terms import query_terms, rarest
 from pipeline.records import Hit, Passage, Source
@@ -31,7 +31,7 @@ class Searcher:
         self.closed = False
         self._source = source
         self._file_order = {file.key: place for place, file in enumerate(part.files)}
-        self._lucene = LuceneReader(folder / part.folder)
+        self._lucene = open_part(folder, source, part)
         self._frequency = lru_cache(_CACHED_TERMS)(self._count_passages)
         self._aliases = lru_cache(_CACHED_DOCUMENTS)(self._find_aliases)
 

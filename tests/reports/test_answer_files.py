@@ -149,7 +149,7 @@ def test_html_marks_the_support_within_its_lesson(tmp_path):
     quote = page(tmp_path, [(ITEM, ANSWER)], lesson_of=lambda cited: lesson).select_one(".quote")
     assert [paragraph.text for paragraph in quote("p")] == ["前一段。", PARAGRAPH.text]
     assert quote.mark.text == SUPPORT
-    assert quote.select_one(".unread").text == "河川大多短而急。"
+    assert [grey.text for grey in quote.select(".unread")] == ["前一段。", "河川大多短而急。"]
     assert "第 12 頁" in quote.figcaption.text
 
 
