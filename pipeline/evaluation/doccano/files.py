@@ -14,10 +14,14 @@ from pipeline.documents.json_records import json_records
 from pipeline.documents.limits import check_file
 from pipeline.documents.places import at
 from pipeline.errors import InputError
+from pipeline.text.folding import bare
 from pipeline.words import Words
 
 # In this order, because a newer project keeps an imported "label" as mere metadata.
 _SPAN_FIELDS = ("entities", "annotations", "labels", "label")
+NO_EVIDENCE = "NO_EVIDENCE"
+"""The label with which an annotator says, on any words, that the lesson holds no evidence."""
+_DENIALS = tuple(map(bare, (NO_EVIDENCE, "無依據")))
 _REMEDY = Words(
     "Export a sequence-labelling project from Doccano as JSONL.",
     "請從 Doccano 將序列標註專案匯出為 JSONL。",
@@ -36,6 +40,8 @@ class Marking:
     question_id: str | None
     stem: str
     lesson: str
+    denies: bool = False
+    """Whether the annotator says that there is no evidence. That label is not among `spans`."""
 
 
 def read_markings(path: Path) -> list[Marking]:
@@ -78,11 +84,11 @@ def _markings(file: str, place: Words, record: Any) -> Iterator[Marking]:
             where,
             _REMEDY,
         )
-    by_user: dict[str, list[tuple[int, int]]] = {}
+    by_user: dict[str, list[Any]] = {}
     for span in spans:
         user = span.get("user") if isinstance(span, dict) else None
         annotator = file if user is None else f"{file} user {user}"
-        by_user.setdefault(annotator, []).append(_offsets(where, span))
+        by_user.setdefault(annotator, []).append(span)
     about = _metadata(fields)
     question_id = about.get("question_id", about.get("id"))
     for annotator, marked in (by_user or {file: []}).items():
@@ -91,10 +97,11 @@ def _markings(file: str, place: Words, record: Any) -> Iterator[Marking]:
             place,
             annotator,
             text,
-            tuple(marked),
+            tuple(_offsets(where, span) for span in marked if not _is_denial(span)),
             None if question_id is None else str(question_id),
             str(about.get("qtext") or about.get("question") or ""),
             str(about.get("lesson") or ""),
+            any(map(_is_denial, marked)),
         )
 
 
@@ -105,6 +112,13 @@ def _metadata(fields: dict[str, Any]) -> dict[str, Any]:
         if isinstance(fields.get(name), dict):
             about |= fields[name]
     return about
+
+
+def _is_denial(span: Any) -> bool:
+    match span:
+        case {"label": str(label)} | [_, _, str(label)]:
+            return bare(label) in _DENIALS
+    return False
 
 
 def _offsets(where: Words, span: Any) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from pipeline.documents.places import at
 from pipeline.errors import InputError
-from pipeline.evaluation.doccano.files import Marking
+from pipeline.evaluation.doccano.files import NO_EVIDENCE, Marking
 from pipeline.evaluation.doccano.offsets import Located, locate
 from pipeline.evaluation.doccano.text import join
 from pipeline.exams.exam import labelled
@@ -22,21 +22,30 @@ _Opinion = tuple[Marking, frozenset[int]]
 @dataclass(frozen=True, slots=True)
 class Annotated:
     items: tuple[Item, ...]
-    """Every question, in order; those that no marking names are as they were."""
+    """Every question, in order; those on which no annotator has spoken are as they were."""
     with_evidence: int
     without_evidence: int
+    unmarked: int
+    """How many were left as they were because their records hold no span."""
     disagreements: tuple[Words, ...]
     problems: tuple[Words, ...]
 
 
 def annotate(
-    items: Sequence[Item], markings: Sequence[Marking], unit: str | None = None
+    items: Sequence[Item],
+    markings: Sequence[Marking],
+    unit: str | None = None,
+    *,
+    unmarked_means_none: bool = False,
 ) -> Annotated:
-    """Every sentence that any annotator touched is evidence."""
+    """Every sentence that any annotator touched is evidence.
+
+    A download does not say which records are finished, so by default an empty one says nothing.
+    """
     problems: list[Words] = []
     opinions = _opinions(items, markings, unit, problems)
     # Doccano writes a file for each member of a project, even one who never annotated.
-    active = {marking.file for marking in markings if marking.spans}
+    active = {marking.file for marking in markings if marking.spans or marking.denies}
     if not active:
         problems.append(
             Words(
@@ -49,7 +58,13 @@ def annotate(
         name = item.question.id
         if name not in opinions:
             continue
-        given = [opinion for opinion in opinions[name] if opinion[0].file in active]
+        given = [
+            (marking, chosen)
+            for marking, chosen in opinions[name]
+            if chosen or marking.denies or (unmarked_means_none and marking.file in active)
+        ]
+        if not (given or unmarked_means_none):
+            continue
         if len({tuple(join(marking.text, chosen)) for marking, chosen in given}) > 1:
             marked = joined(map(_describe, given), "; ", "；")
             disagreements.append(labelled(Words(f"question {name}", f"第 {name} 題"), marked))
@@ -59,8 +74,8 @@ def annotate(
         if item.evidence and not evidence:
             problems.append(
                 Words(
-                    f"question {name} had gold evidence, and now nothing is marked",
-                    f"第 {name} 題原本有標註依據，現在卻沒有任何標註",
+                    f"question {name} had gold evidence, and is now said to have none",
+                    f"第 {name} 題原本有標註依據，現在卻改為沒有依據",
                 )
             )
         lesson = item.lesson or next((marking.lesson for marking, chosen in given if chosen), "")
@@ -70,6 +85,7 @@ def annotate(
         tuple(annotated.get(item.question.id, item) for item in items),
         with_evidence,
         len(annotated) - with_evidence,
+        len(opinions) - len(annotated),
         tuple(disagreements),
         tuple(problems),
     )
@@ -120,6 +136,12 @@ def _opinions(
             )
             for start, end in located.lost
         )
+        if marking.denies and located.sentences:
+            both = Words(
+                f"question {name} has both {NO_EVIDENCE} and marked sentences, which are kept",
+                f"第 {name} 題同時標了 {NO_EVIDENCE} 與依據，已保留依據",
+            )
+            problems.append(labelled(where, both))
         # Spans that were all lost do not say that no evidence exists.
         if located.sentences or not located.lost:
             opinions[name].append((marking, located.sentences))
@@ -163,6 +185,6 @@ def _describe(opinion: _Opinion) -> Words:
     marking, chosen = opinion
     passages = "".join(f"「{passage}」" for passage in join(marking.text, chosen))
     return Words(
-        f"{marking.annotator} marked {passages or 'nothing'}",
-        f"{marking.annotator} {f'標註了{passages}' if passages else '沒有標註'}",
+        f"{marking.annotator} marked {passages or 'no evidence'}",
+        f"{marking.annotator} {f'標註了{passages}' if passages else '認為沒有依據'}",
     )

@@ -34,19 +34,18 @@ def to_task(
     )
     question = item.question
     options = zip(LETTERS, question.options, strict=False)
-    shown = {
+    # Every record has every key: Doccano fills a missing one with NaN, and then imports nothing.
+    return {
+        "text": text,
+        "label": [[s.start, s.end, LABEL] for s in split(text) if is_gold(text[s.start : s.end])],
+        # Doccano puts its own number in "id".
+        "question_id": question.id,
         "passage": question.passage,
         "qtext": question.stem,
         "options": " ".join(f"({letter}) {option}" for letter, option in options),
         "answer": " or ".join(item.key.accepted) if item.key else "",
         "lesson": lesson[0].document,
     }
-    return {
-        "text": text,
-        "label": [[s.start, s.end, LABEL] for s in split(text) if is_gold(text[s.start : s.end])],
-        # Doccano puts its own number in "id".
-        "question_id": question.id,
-    } | {name: value for name, value in shown.items() if value}
 
 
 def split(text: str) -> list[Sentence]:

@@ -19,8 +19,9 @@ SPAN = {"start_offset": 6, "end_offset": 10}
 
 @pytest.fixture
 def imported(tmp_path):
-    def run(*records, unit=None, items=ITEMS):
-        return annotate(items, read_markings(write_jsonl(tmp_path / "all.jsonl", records)), unit)
+    def run(*records, items=ITEMS, **options):
+        markings = read_markings(write_jsonl(tmp_path / "all.jsonl", records))
+        return annotate(items, markings, **options)
 
     return run
 
@@ -56,7 +57,7 @@ def test_every_shape(imported, record):
         ([(4, 12)], ("河很長。",)),
         ([(1, 2), (7, 8)], ("山很高。河很長。",)),
         ([(8, 14)], ("河很長。", "海很深。")),
-        ([], ()),
+        ([], None),
     ],
 )
 def test_every_sentence_touched_is_evidence(imported, spans, expected):
@@ -98,9 +99,29 @@ def test_a_lost_span_is_reported_and_proves_nothing(imported, span):
 
 def test_unknown_questions_and_erased_evidence_are_reported(imported):
     items = [Item(Question("1", "？"), evidence=("河很長。",))]
-    annotated = imported(marked(), marked((0, 1), question="9"), items=items)
+    annotated = imported(
+        marked(), marked((0, 1), question="9"), items=items, unmarked_means_none=True
+    )
     assert "line 2: there is no question '9'" in annotated.problems[0]
     assert "question 1 had gold evidence" in annotated.problems[1]
+
+
+def test_a_record_with_no_span_keeps_the_evidence_that_there_was(imported):
+    items = [Item(Question("1", "？"), evidence=("河很長。",))]
+    annotated = imported(marked(), items=items)
+    assert (evidence(annotated), annotated.unmarked) == ([("河很長。",)], 1)
+
+
+@pytest.mark.parametrize("label", ["NO_EVIDENCE", "no evidence", "無依據", "无依据"])
+def test_an_annotator_can_say_that_there_is_no_evidence(imported, label):
+    annotated = imported(marked() | {"label": [[0, 1, label]]})
+    assert (evidence(annotated), annotated.problems) == ([(), None], ())
+
+
+def test_marked_sentences_outweigh_that(imported):
+    annotated = imported(marked() | {"label": [[0, 1, "NO_EVIDENCE"], [6, 8, "SE"]]})
+    assert evidence(annotated)[0] == ("河很長。",)
+    assert "has both NO_EVIDENCE and marked sentences" in annotated.problems[0]
 
 
 def test_annotators_in_a_zip_are_joined_and_compared(tmp_path):
