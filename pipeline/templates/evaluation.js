@@ -24,6 +24,13 @@ function filter() {
   form.elements.count.value = `${shown} of ${questions.length} questions`;
 }
 
+for (const link of document.querySelectorAll("[data-filters]")) {
+  link.addEventListener("click", () => {
+    form.reset();
+    for (const [name, value] of new URLSearchParams(link.dataset.filters)) form.elements[name].value = value;
+    filter();
+  });
+}
 form.addEventListener("input", filter);
 form.addEventListener("submit", (event) => event.preventDefault());
 filter();

@@ -9,6 +9,7 @@ from pipeline.index.build import build_index
 from pipeline.readers.lexical import LexicalReader
 from tests.builders import RIVERS, read_jsonl, write_jsonl
 from tests.index.corpora import LESSONS, write_lessons
+from tests.web.browser import chromium
 
 RIVER, BASIN = LESSONS["rivers"]
 MARKUP = "<img src=x onerror=alert(1)></script>"
@@ -207,6 +208,31 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(evaluate):
     assert page.select_one("details mark").text == RIVER
     negated = page.select_one("details[data-kind~=negated]")
     assert negated.select_one("[data-method=bert-mc]")["data-outcome"] == "wrong wrong_rule"
+
+
+def test_the_questions_that_one_evidence_alone_gets_right_are_a_click_away(evaluate, tmp_path):
+    misleading = ["臺灣最長的河川是淡水河。"]
+    questions = [
+        {**LONGEST, "id": "both", "evidence": [RIVER]},
+        {**LONGEST, "id": "gold", "answer": "A", "evidence": misleading},
+        *({**LONGEST, "id": f"retrieved{n}", "evidence": misleading} for n in (1, 2)),
+    ]
+    assert evaluate(questions=questions) == 0
+    with chromium(tmp_path) as browser:
+        browser.driver.get(Path("out/report.html").resolve().as_uri())
+        table = "table:has([data-filters])"
+        row = dict(
+            zip(
+                browser.texts(f"{table} thead th"),
+                browser.texts(f"{table} tbody tr > *"),
+                strict=True,
+            )
+        )
+        assert (row["right only with gold"], row["right only with retrieved"]) == ("1", "2")
+        browser.type("[name=text]", "left from an earlier search")
+        for column, listed in ((4, ["gold"]), (5, ["retrieved1", "retrieved2"])):
+            browser.click(f"{table} td:nth-child({column}) a")
+            assert browser.texts("summary small") == listed
 
 
 @pytest.mark.parametrize(

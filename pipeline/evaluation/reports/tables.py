@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pipeline.evaluation.causes import Cause
 from pipeline.evaluation.experiment import Evaluation
 from pipeline.evaluation.figures import Comparison
-from pipeline.evaluation.settings import GSE1, LSE, Setting
+from pipeline.evaluation.settings import GSE1, LSE, Evidence, Setting
 from pipeline.evaluation.statistics import Estimate
 from pipeline.records import QuestionType
 
 _IDS_NAMED = 5
+_ONLY_WITH = {
+    "right only with gold": {"gold": "right", "outcome": "wrong"},
+    "right only with retrieved": {"gold": "wrong", "outcome": "right"},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,8 @@ class Table:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    links: Mapping[tuple[int, int], Mapping[str, str]] = field(default_factory=dict)
+    """By row and column, the page's filters that list the questions which a cell counts."""
 
 
 def with_interval(estimate: Estimate, sign: str = "") -> str:
@@ -59,15 +65,27 @@ def group_tables(evaluation: Evaluation) -> list[Table]:
     ]
 
 
-def evidence_tests(evaluation: Evaluation) -> Table:
+def evidence_tests(evaluation: Evaluation) -> list[Table]:
+    """One for each pair of settings, so that the columns can name the evidence."""
+    pairs: dict[tuple[Setting, Setting], list[Comparison]] = {}
+    for c in evaluation.comparisons:
+        if c.first.method is c.second.method:
+            pairs.setdefault((c.first.setting, c.second.setting), []).append(c)
+    return [_evidence_test(*pair, comparisons) for pair, comparisons in pairs.items()]
+
+
+def _evidence_test(first: Setting, second: Setting, comparisons: Sequence[Comparison]) -> Table:
+    header = ["method", *_test_header(first.evidence, second.evidence)]
     return Table(
-        "One kind of evidence against another, on the same questions (McNemar's exact test)",
-        ["method", "settings", "n", "difference", "won/lost", "p"],
-        [
-            [c.first.method, f"{c.first.setting.name} - {c.second.setting.name}", *_test(c)]
-            for c in evaluation.comparisons
-            if c.first.method is c.second.method
-        ],
+        f"{first.name} less {second.name}, on the same questions (McNemar's exact test)",
+        header,
+        [[c.first.method, *_test(c)] for c in comparisons],
+        {
+            (row, header.index(column)): {"method": c.first.method, **filters}
+            for row, c in enumerate(comparisons)
+            for column, filters in _ONLY_WITH.items()
+            if first.evidence is Evidence.GOLD
+        },
     )
 
 
@@ -75,7 +93,7 @@ def method_tests(evaluation: Evaluation) -> Table:
     baseline = evaluation.methods[0]
     return Table(
         f"Each method against {baseline} (McNemar's exact test)",
-        ["method", "setting", "n", "difference", "won/lost", "p"],
+        ["method", "setting", *_test_header("it", baseline)],
         [
             [c.first.method, setting.name, *_test(c)]
             for setting in (GSE1, LSE)
@@ -161,11 +179,16 @@ def _some(ids: Sequence[str]) -> str:
     return f"{len(ids)} question{'s' * (len(ids) > 1)}{named}"
 
 
+def _test_header(first: str, second: str) -> list[str]:
+    return ["n", "difference", f"right only with {first}", f"right only with {second}", "p"]
+
+
 def _test(comparison: Comparison) -> list[str]:
     test = comparison.test
     return [
         str(test.difference.n),
         with_interval(test.difference, "+"),
-        f"{test.only_first}/{test.only_second}",
+        str(test.only_first),
+        str(test.only_second),
         "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}",
     ]

@@ -16,7 +16,7 @@ def describe_evaluation(evaluation: Evaluation) -> str:
             for start in range(0, len(settings), _SETTINGS_ACROSS)
         ),
         *tables.group_tables(evaluation),
-        tables.evidence_tests(evaluation),
+        *tables.evidence_tests(evaluation),
         tables.method_tests(evaluation),
         tables.cause_table(evaluation),
         tables.retrieval_table(evaluation),
