@@ -45,7 +45,7 @@ def raise_failures(answers: Iterable[Answer]) -> None:
     """Fail if the language model did, once the other answers have been given."""
     if reasons := [answer.reason for answer in answers if Flag.READER_FAILED in answer.flags]:
         count = Words(
-            f"{len(reasons)} questions are flagged {Flag.READER_FAILED}.",
+            f"Questions flagged {Flag.READER_FAILED}: {len(reasons)}.",
             f"模型有 {len(reasons)} 題未能作答。",
         )
         raise TextbookQAError(

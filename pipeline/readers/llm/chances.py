@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,7 +14,7 @@ from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Reply
 from pipeline.readers.llm.dialogue import END_OF_THOUGHT, letters_in
 
-_ANSWER_FIELD = re.compile(r'"answer"\s*:\s*"([^"]+")')
+_ANSWER_FIELD = re.compile(r'"answer"\s*:\s*"([^"]+)"')
 
 
 class _Token(BaseModel):
@@ -29,6 +29,11 @@ class _Token(BaseModel):
 class _Written(_Token):
     top_logprobs: list[_Token] | None = None
 
+    @property
+    def listed(self) -> dict[str, float]:
+        """The chance of each token that could have stood here, as far as the server lists them."""
+        return {one.token: one.chance for one in (*(self.top_logprobs or ()), self)}
+
 
 class _Logprobs(BaseModel):
     content: list[_Written]
@@ -37,11 +42,18 @@ class _Logprobs(BaseModel):
 def with_chances(plan: Plan, reply: Reply, logprobs: object) -> Reply:
     """The reply as it is, unless `logprobs`, as the server sent them, cover its answer."""
     try:
-        tokens = _spelling(_Logprobs.model_validate(logprobs).content, reply.answer)
+        written = _Logprobs.model_validate(logprobs).content
     except ValidationError:
         return reply
-    if tokens and plan.form in (Form.EACH_OPTION, Form.BLANK):
-        return replace(reply, confidence=math.prod(t.chance for t in tokens), measured=True)
+    if not (places := _spelling(written, reply.answer)):
+        return reply
+    tokens = [written[at] for at in places]
+    if plan.form in (Form.EACH_OPTION, Form.BLANK):
+        # To stop is a choice too, though which punctuation follows is not.
+        after = written[places[-1] + 1 :][:1]
+        more = sum(p for one in after for token, p in one.listed.items() if token[:1].isalnum())
+        chance = math.prod(token.chance for token in tokens) * max(1 - more, 0)
+        return replace(reply, confidence=chance, measured=True)
     letter = next((token for token in tokens if letters_in(token.token) == reply.answer), None)
     if letter is None or not letter.chance:
         return reply
@@ -50,8 +62,8 @@ def with_chances(plan: Plan, reply: Reply, logprobs: object) -> Reply:
     return replace(reply, confidence=confidence, measured=True, chances=chances)
 
 
-def _spelling(tokens: Sequence[_Written], answer: str) -> list[_Written]:
-    """With the closing quote, since to stop there is a choice too."""
+def _spelling(tokens: Sequence[_Written], answer: str) -> list[int]:
+    """The places of the tokens that the answer is written with."""
     # The tokens include the thinking, even where the server moves it out of the text.
     text = "".join(token.token for token in tokens)
     thought, end, _ = text.rpartition(END_OF_THOUGHT)
@@ -62,13 +74,13 @@ def _spelling(tokens: Sequence[_Written], answer: str) -> list[_Written]:
         stop = start + len(answer)
     else:
         return []
-    ends = accumulate(len(token.token) for token in tokens)
-    return [t for t, at in zip(tokens, ends, strict=True) if start < at < stop + len(t.token)]
+    edges = pairwise(accumulate((len(token.token) for token in tokens), initial=0))
+    return [at for at, (left, right) in enumerate(edges) if left < stop and start < right]
 
 
 def _among_letters(letters: str, written: _Written) -> tuple[float, ...]:
     """What the model would have given to other words, such as prose, is no doubt of the letter."""
-    listed = {one.token: one.chance for one in (*(written.top_logprobs or ()), written)}
+    listed = written.listed
     masses = [sum(p for token, p in listed.items() if letters_in(token) == at) for at in letters]
     if unlisted := masses.count(0):
         # Each is given the most that it could have, so that a short list cannot feign certainty.

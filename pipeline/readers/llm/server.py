@@ -57,6 +57,7 @@ class Server:
         self._url, self._model, self._timeout = _completions_url(url), model, limits.timeout
         self.address = f"{self._url.host}:{self._url.port}{self._url.path}"
         self._key = _key()
+        self._tls = httpx.create_ssl_context()  # slow to make, so not for each request
         self._refused: frozenset[str] = frozenset()
         self._places = threading.Semaphore(limits.requests)
         self._one_place = threading.Semaphore() if limits.requests > 1 else self._places
@@ -100,6 +101,7 @@ class Server:
                     json=request,
                     headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
                     timeout=self._timeout,
+                    verify=self._tls,
                     # A proxy would take a local model's questions off the machine.
                     trust_env=host not in _LOOPBACK,
                 )

@@ -1,110 +1,13 @@
 import json
+import re
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from pipeline.api import Passage, TextbookQA, read_exam
+from pipeline.api import InputError, Passage, TextbookQA, read_exam
 from pipeline.cli import main
-from pipeline.errors import InputError
-from pipeline.readers.base import Reply, Unread
-from pipeline.readers.llm import reader as llm
-from pipeline.readers.llm.dialogue import understand
-from pipeline.records import QuestionType
-from tests.builders import plan_of, prompt_of, read_jsonl, write_jsonl
-
-GOOD = '{"answer": "B", "confidence": 0.9}'
-HANG = object()
-
-
-class Endpoint(BaseHTTPRequestHandler):
-    """Replies as scripted: a status, a text, or silence. The last reply repeats."""
-
-    def do_POST(self):
-        server = self.server
-        server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        server.keys.append(self.headers["Authorization"])
-        reply = server.script.pop(0) if len(server.script) > 1 else server.script[0]
-        if reply is HANG:
-            server.closing.wait(5)
-            return
-        self.send_response(reply if isinstance(reply, int) else 200)
-        self.send_header("Retry-After", "9999")
-        self.end_headers()
-        body = {"choices": [{"message": {"content": reply}}], "echo": server.keys[-1]}
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
-        server.requests, server.keys, server.pauses, server.script = [], [], [], [GOOD]
-        server.url, server.closing = f"http://127.0.0.1:{server.server_port}/v1", threading.Event()
-        monkeypatch.setattr(llm, "sleep", server.pauses.append)
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.closing.set()
-        server.shutdown()
-
-
-def consult(server, *script, prompts=1, timeout=5):
-    server.script = list(script)
-    return llm.LanguageModelReader(server.url, "small", timeout).score([prompt_of()] * prompts)
-
-
-@pytest.mark.parametrize(
-    ("reply", "expected"),
-    [
-        (GOOD, Reply("B", 0.9)),
-        (f"<think>A or {{C}}?</think>```json\n{GOOD}\n```", Reply("B", 0.9)),
-        ("答案：（Ｃ）", Reply("C", 0.0)),
-        ("A", Reply("A", 0.0)),
-        ("A river is long, so I cannot say", None),
-        ('{"answer": "D"}', None),
-        ('{"answer": "AB"}', None),
-        ('{"answer": 1}', None),
-        ("", None),
-    ],
-)
-def test_a_reply_is_understood_or_refused_but_never_guessed(reply, expected):
-    assert understand(plan_of(), reply) == expected
-
-
-def test_replies_to_the_other_question_types():
-    assert understand(plan_of(type=QuestionType.MULTIPLE), "C, A").answer == "AC"
-    assert understand(plan_of("對。", (), type=QuestionType.TRUE_FALSE), "false").answer == "F"
-
-
-def test_rate_limits_and_unusable_replies_are_retried_within_bounds(server):
-    assert consult(server, 429, "no idea", GOOD) == [Reply("B", 0.9)]
-    assert server.pauses == [30]
-    assert "濁水溪是最長的河。" in server.requests[0]["messages"][1]["content"]
-
-
-def test_a_time_out_is_flagged(server):
-    [result] = consult(server, HANG, timeout=0.05)
-    assert "did not reply" in result.reason
-
-
-def test_a_dead_endpoint_is_not_asked_for_ever(server):
-    assert all(isinstance(result, Unread) for result in consult(server, 500, prompts=20))
-    assert len(server.requests) == 15
-
-
-def test_a_server_without_structured_output_is_asked_plainly(server):
-    assert consult(server, 400, "B", prompts=2) == [Reply("B", 0.0)] * 2
-    assert ["response_format" in request for request in server.requests] == [True, False, False]
-
-
-def test_the_key_is_sent_and_never_shown(server, monkeypatch):
-    monkeypatch.setenv(llm.KEY_VARIABLE, "made-up-secret")
-    with pytest.raises(InputError, match=llm.KEY_VARIABLE) as refusal:
-        consult(server, 401)
-    assert server.keys == ["Bearer made-up-secret"]
-    assert "secret" not in str(refusal.value) + consult(server, 500)[0].reason
+from tests.builders import read_jsonl, write_jsonl
+from tests.readers.llm.endpoint import GOOD, asked, completion, logprobs
 
 
 def answer(server, tmp_path, demo_index, *options):
@@ -130,19 +33,13 @@ def test_escalation_sends_only_the_unsure_question(server, tmp_path, demo_index)
 
 
 def test_a_failed_question_is_flagged_and_alone_is_sent_again(server, tmp_path, demo_index):
-    server.script = [GOOD, 500]
+    server.script = [lambda request: 500 if "小提琴" in asked(request) else GOOD]
     status, answers = answer(server, tmp_path, demo_index, "--reader", "llm")
     assert (status, answers[1]["answer"]) == (1, None)
     assert "reader_failed" in answers[1]["flags"]
     server.script, server.requests = [GOOD], []
     status, answers = answer(server, tmp_path, demo_index, "--reader", "llm")
     assert (status, [a["answer"] for a in answers], len(server.requests)) == (0, ["B", "B"], 1)
-
-
-def test_a_blank_is_answered_in_words_and_never_by_prose():
-    plan = plan_of("最長的河是（　　）。", (), type=QuestionType.FILL_IN)
-    assert understand(plan, '{"answer": "濁水溪", "confidence": 0.5}') == Reply("濁水溪", 0.5)
-    assert understand(plan, "我不知道") is None
 
 
 def test_the_api_reaches_the_language_model(server):
@@ -163,3 +60,100 @@ def test_blanks_are_evaluated_by_their_text(server, tmp_path):
     with TextbookQA(retriever=Notes(), reader="llm", llm_url=server.url, model="small") as qa:
         [run] = qa.evaluate(exam, output=tmp_path / "out").to_dict()["runs"]
     assert (run["by_type"]["fill_in"]["n"], run["correct"]) == (2, 1)
+
+
+def numbered(tmp_path, keys):
+    questions = [
+        {
+            "question": f"第{n}個是哪一個？",
+            "options": ["甲", "乙"],
+            "answer": key,
+            "lesson": f"L{n % 7}",
+        }
+        for n, key in enumerate(keys)
+    ]
+    return write_jsonl(tmp_path / "exam.jsonl", questions)
+
+
+def number_in(request):
+    return int(re.search(r"第(\d+)個", asked(request))[1])
+
+
+@pytest.mark.parametrize(
+    ("settings", "bound"),
+    [
+        ({"reader": "llm"}, 4),
+        ({"reader": "llm", "llm_requests": 2}, 2),
+        ({"reader": "lexical", "escalate": True, "escalate_below": 1}, 4),
+    ],
+)
+def test_requests_go_together_within_the_bound_and_keep_order(server, tmp_path, settings, bound):
+    together, held, crowds = threading.Barrier(bound, timeout=20), set(), []
+
+    def reply(request):
+        held.add(number := number_in(request))
+        together.wait()
+        crowds.append(len(held))
+        together.wait()
+        held.remove(number)
+        return "AB"[number % 3 == 0]
+
+    server.script, keys = [reply], ["AB"[n % 3 == 0] for n in range(24)]
+    with TextbookQA(evidence="none", llm_url=server.url, llm_model="small", **settings) as qa:
+        answers = qa.answer(read_exam(numbered(tmp_path, keys)))
+    assert [answer.answer for answer in answers] == keys
+    assert set(crowds) == {bound}
+
+
+@pytest.fixture
+def calibrate(server, tmp_path, demo_index):
+    def run(keys):
+        command = ["calibrate", numbered(tmp_path, keys), "--index", demo_index, "--reader", "llm"]
+        named = ["--llm-url", server.url, "--llm-model", "small", "-o", tmp_path / "small.json"]
+        return main([*map(str, command + named)])
+
+    return run
+
+
+def test_calibration_tames_one_models_confidence(server, tmp_path, calibrate, capsys):
+    def overconfident(request):
+        sure = 0.9999 if number_in(request) % 2 else 0.95
+        return completion("A", logprobs=logprobs({"A": sure, "B": 1 - sure}))
+
+    keys = ["AB"[n % 10 == 1 if n % 2 else n % 4 == 0] for n in range(80)]
+    server.script = [overconfident]
+    assert (calibrate(keys), len(server.requests)) == (0, 80)
+    before, after = re.findall(r" 80 +0\.650 +(\S+)", capsys.readouterr().out)
+    assert float(before) > 0.3 and float(after) < 0.1
+
+    settings = {"evidence": "none", "reader": "llm", "llm_url": server.url}
+    settings["llm_calibration"] = str(tmp_path / "small.json")
+    with TextbookQA(llm_model="small", **settings) as qa:
+        given = [qa.ask(f"第{n}個是哪一個？", ["甲", "乙"]).confidence for n in (0, 1)]
+    assert given == pytest.approx([0.5, 0.8], abs=0.03)
+    with pytest.raises(InputError, match="fitted for small"):
+        TextbookQA(llm_model="large", **settings)
+    settings["llm_calibration"] = tmp_path / "exam.jsonl"
+    with pytest.raises(InputError, match="cannot be read as a language model's calibration"):
+        TextbookQA(llm_model="small", **settings)
+
+
+def test_too_few_questions_are_refused_before_any_is_sent(server, calibrate, capsys):
+    assert (calibrate("AB" * 5), server.requests) == (2, [])
+    assert "at least 60 questions" in capsys.readouterr().err
+
+
+def test_a_calibration_waits_for_its_failed_questions(server, tmp_path, calibrate):
+    server.script = [lambda request: 500 if number_in(request) == 9 else GOOD]
+    assert (calibrate("AB" * 30), (tmp_path / "small.json").exists()) == (1, False)
+    server.script, server.requests = [GOOD], []
+    assert (calibrate("AB" * 30), len(server.requests)) == (0, 1)
+
+
+def test_an_evaluation_fails_when_the_language_model_does(server, tmp_path, demo_index, capsys):
+    server.script = [lambda request: 500 if number_in(request) else "A"]
+    command = ["evaluate", numbered(tmp_path, "AA"), "--index", demo_index, "-o", tmp_path / "out"]
+    named = ["--reader", "llm", "--llm-url", server.url, "--llm-model", "small"]
+    assert main([*map(str, command + named)]) == 1
+    assert "status 500" in capsys.readouterr().err
+    assert json.loads((tmp_path / "out/metrics.json").read_text("utf-8"))["runs"][0]["correct"] == 1
