@@ -77,7 +77,7 @@ def evidence_tests(evaluation: Evaluation) -> list[Table]:
 def _evidence_test(first: Setting, second: Setting, comparisons: Sequence[Comparison]) -> Table:
     header = ["method", *_test_header(first.evidence, second.evidence)]
     return Table(
-        f"{first.name} less {second.name}, on the same questions (McNemar's exact test)",
+        f"{first.name} minus {second.name}, on the same questions (McNemar's exact test)",
         header,
         [[c.first.method, *_test(c)] for c in comparisons],
         {
