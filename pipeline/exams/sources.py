@@ -24,10 +24,11 @@ from pipeline.exams.banks.rows import read_table
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.exams.keys.lists import Entry, split_keys
-from pipeline.exams.paper.asides import running_text, with_asides
+from pipeline.exams.paper.asides import with_asides
 from pipeline.exams.paper.cleaning import clean
 from pipeline.exams.paper.numbering import check_numbering
 from pipeline.exams.paper.reading import Paper, read_paper
+from pipeline.exams.paper.running_text import running_text
 from pipeline.words import Words
 
 _NO_TEXT = Words("a picture in which no text was found", "這一頁是圖片，辨識不到文字")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,46 +13,14 @@ from pipeline.documents.lines import Aside, Line, unwrap
 from pipeline.exams.draft import Draft
 from pipeline.exams.figures import figure_names, needs_figure
 from pipeline.exams.paper.cleaning import clean
-from pipeline.exams.paper.passages import Group, group_in, has_cue, is_instruction
-
-_KEY_CELL = re.compile(r"(?:\d+\s*[.、．]?\s*)?(?:[A-HＡ-Ｈ]{1,5}|[①-⑧OXTF○〇╳×✕√✓])")
-_KEY_HEADING = re.compile(
-    r"(?:標準|标准|正[確确]|參考|参考)?\s*(?:答\s*案|解\s*答)|[題题]\s*[號号目幹干]|(?i:answer)"
-)
-_CHOICE = re.compile(r"[甲乙丙丁戊ㄅ-ㄏA-HＡ-Ｈ][、.．)）]|[①-⑩]")
-_ANSWER = re.compile(r"\W?(?:正[確确]|參考|参考)?(?:答案|解答|解析|[詳详]解)")
-_RUBRIC = re.compile(r"[說说]\s*明[：:]|注意事[項项]|作答")
+from pipeline.exams.paper.passages import Group, has_cue
+from pipeline.exams.paper.running_text import numbers_named
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Placed:
     line: int
     aside: Aside
-
-
-def running_text(lines: Sequence[Line]) -> Sequence[Line]:
-    """The lines that the grammar reads, each with its index.
-
-    They take in the boxes and tables that are not material for a question: keys and instructions.
-    """
-    if not any(line.asides for line in lines):
-        return lines
-    text: list[Line] = []
-    begun = asking = False
-    for line in lines:
-        begun = begun or bool(cues.QUESTION.match(line.text) or _numbers_named(line))
-        asking = bool(
-            cues.NUMBER.match(line.text) or (asking and not cues.HEADING.match(line.text))
-        )
-        opened = [
-            aside
-            for aside in line.asides
-            if _is_running_text(aside, line, begun) or (not asking and _offers_choices(aside))
-        ]
-        text.append(replace(line, asides=tuple(a for a in line.asides if a not in opened)))
-        for aside in opened:
-            text += aside.lines if begun else _without_rules(aside.lines)
-    return [replace(line, index=index) for index, line in enumerate(text)]
 
 
 def with_asides(drafts: Sequence[Draft], lines: Sequence[Line]) -> list[Draft]:
@@ -78,7 +45,7 @@ def with_asides(drafts: Sequence[Draft], lines: Sequence[Line]) -> list[Draft]:
         elif after:
             unclaimed[each] = after - 1
     for at, draft in enumerate(drafts):
-        shared = (text_of(each.aside) for each in owned[at])
+        shared = (_text_of(each.aside) for each in owned[at])
         for name in figure_names(" ".join((draft.stem, draft.passage, *draft.options, *shared))):
             nearest = min(named[name], key=lambda each: abs(each.line - draft.line), default=None)
             if nearest and not any(name in _names_within(each.aside) for each in owned[at]):
@@ -95,7 +62,7 @@ def with_asides(drafts: Sequence[Draft], lines: Sequence[Line]) -> list[Draft]:
     ]
 
 
-def text_of(aside: Aside) -> str:
+def _text_of(aside: Aside) -> str:
     """A table has a line for each row, and bars between its cells."""
     if not aside.lines:
         return ""
@@ -105,50 +72,8 @@ def text_of(aside: Aside) -> str:
             texts += (" | ".join(map(unwrap, line.text.split("\t"))).strip() for line in lines)
         else:
             texts.append(unwrap("\n".join(line.text for line in lines)))
-    texts += (text_of(inner) for line in aside.lines for inner in line.asides)
+    texts += (_text_of(inner) for line in aside.lines for inner in line.asides)
     return "\n".join(filter(None, (aside.caption, *texts))) if any(texts) else ""
-
-
-def _is_running_text(aside: Aside, line: Line, begun: bool) -> bool:
-    if aside.picture or not aside.lines:
-        return False
-    first = aside.lines[0].text
-    if not aside.caption and (not begun or _ANSWER.match(first)):
-        return True
-    if "\t" in first:
-        return not aside.caption and _lists_keys(aside.lines)
-    if _RUBRIC.match(first) and cues.HEADING.match(line.text) and is_instruction(first):
-        return True
-    # Where no numbers say whose a passage is, the grammar judges that from the passage.
-    unnumbered = has_cue(line.text) and not _numbers_named(line)
-    return has_cue(first) or (unnumbered and not cues.NUMBER.match(line.text))
-
-
-def _offers_choices(aside: Aside) -> bool:
-    """Whether it is a labelled list, as a section of matching questions opens with."""
-    text = " ".join(line.text for line in aside.lines)
-    return not (aside.caption or aside.picture or "。" in text) and len(_CHOICE.findall(text)) > 1
-
-
-def _numbers_named(line: Line) -> range | None:
-    group = group_in(line.text, needs_cue=True)
-    return group.numbers if group else None
-
-
-def _without_rules(lines: Sequence[Line]) -> Sequence[Line]:
-    """Of a box of instructions, only what describes the paper: the rest looks like questions."""
-    told = [line for line in lines if is_instruction(line.text)]
-    if len(told) < 3 or not any(_RUBRIC.search(line.text) for line in lines[:2]):
-        return lines
-    return [replace(line, asides=()) for line in told if not cues.NUMBER.match(line.text)]
-
-
-def _lists_keys(rows: Sequence[Line]) -> bool:
-    cells = [cell for row in rows for cell in row.text.split("\t") if cell]
-    keys = sum(bool(_KEY_CELL.fullmatch(cell)) for cell in cells)
-    numbered = sum(cell[0].isdecimal() for cell in cells)
-    headed = any(map(_KEY_HEADING.fullmatch, cells))
-    return headed or (numbered > 2 and 3 * keys > len(cells))
 
 
 def _group_under(
@@ -168,7 +93,7 @@ def _group_under(
     new_section = not first or drafts[first - 1].section != draft.section
     for line in reversed(above):
         heading = new_section and bool(cues.HEADING.match(line.text))
-        group = Group("", _numbers_named(line), announced=True)
+        group = Group("", numbers_named(line), announced=True)
         if not group.numbers:
             closes = not any(cues.OPTION.match(x.text) for x in lines[line.index + 1 : draft.line])
             if not (heading or (has_cue(line.text) and closes)):
@@ -213,6 +138,6 @@ def _names_within(aside: Aside) -> set[str]:
 def _given(draft: Draft, asides: Sequence[Aside]) -> Draft:
     if not asides:
         return draft
-    passage = "\n".join(filter(None, (draft.passage, *map(text_of, asides))))
+    passage = "\n".join(filter(None, (draft.passage, *map(_text_of, asides))))
     pictures = tuple(each.picture for each in _within(asides) if each.picture)
     return replace(draft, passage=passage, figures=draft.figures + pictures)

@@ -122,3 +122,16 @@ def test_boxed_instructions_and_a_table_of_keys_are_no_passages(read):
     grid = table(50, 260, [["題號", "1", "2"], ["答案", "A", "C"]])
     exam = read(box(50, 200, told), paper(PLAIN, PLAIN) + grid)
     assert (keys(exam), passages(exam), exam.problems) == (["A", "C"], ["", ""], ())
+
+
+def test_boxed_keys_and_a_table_in_an_explanation_never_reach_a_passage(read):
+    first = [*paper(PLAIN), (50, 164, "解析：漁獲量如下。"), *table(60, 172, CATCH)]
+    second = column([f"2.{PLAIN}", *OPTIONS], top=250)
+    exam = read(
+        first
+        + second
+        + box(50, 320, ["1.A 2.C", "3.B 4.B"])
+        + column([f"{n}.{PLAIN}{''.join(OPTIONS)}" for n in (3, 4)], top=380)
+    )
+    assert (keys(exam), passages(exam)) == (list("ACBB"), [""] * 4)
+    assert "52" in exam.items[0].explanation
