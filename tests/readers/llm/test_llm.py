@@ -157,3 +157,12 @@ def test_an_evaluation_fails_when_the_language_model_does(server, tmp_path, demo
     assert main([*map(str, command + named)]) == 1
     assert "status 500" in capsys.readouterr().err
     assert json.loads((tmp_path / "out/metrics.json").read_text("utf-8"))["runs"][0]["correct"] == 1
+
+
+def test_a_check_escalates_only_when_asked(server, tmp_path, demo_index):
+    command = ["check", numbered(tmp_path, "A"), "--index", demo_index, "--reader", "lexical"]
+    named = ["--llm-url", server.url, "--llm-model", "small", "-o", tmp_path / "out.jsonl"]
+    assert (main([*map(str, command + named)]), server.requests) == (2, [])
+    assert main([*map(str, command + named), "--escalate", "--escalate-below", "1"]) == 0
+    [checked] = read_jsonl(tmp_path / "out.jsonl")
+    assert (checked["answer"], checked["rule"]) == ("B", "language_model")
