@@ -67,7 +67,7 @@ def related_parts(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
 
 
 def damaged_file(path: Path, cause: object) -> InputError:
-    what = Words(f"The file is damaged ({cause}).", f"檔案已損毀（{cause}）。")
+    what = Words(f"The file is damaged ({cause}).", "檔案已損毀。")
     return InputError(what, at(path), Words("Open it and save it again.", "請開啟後重新存檔。"))
 
 

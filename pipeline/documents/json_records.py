@@ -33,7 +33,7 @@ def json_records(path: Path, text: str) -> Iterator[tuple[Words, Any]]:
             one_a_line = text[start : start + 2] == '{"'
             place = line_place(line if one_a_line else error.lineno)
             cause = error.msg.removesuffix(" at")
-            what = Words(f"It is not valid JSON ({cause}).", f"這不是有效的 JSON（{cause}）。")
+            what = Words(f"It is not valid JSON ({cause}).", "這不是有效的 JSON。")
             raise InputError(what, at(path, place), CORRECT_IT) from None
         except (RecursionError, ValueError):
             what = Words(

@@ -37,7 +37,7 @@ def _quiz(path: Path) -> Element:
     try:
         root = etree.fromstring(path.read_bytes().lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        what = Words(f"It is not valid XML ({error.msg}).", f"這不是有效的 XML（{error.msg}）。")
+        what = Words(f"It is not valid XML ({error.msg}).", "這不是有效的 XML。")
         raise InputError(what, at(path, line_place(error.lineno or 1)), _EXPORT_IT) from None
     if root.tag != "quiz":
         what = Words("It is XML of another kind than Moodle's.", "這個 XML 檔不是 Moodle 的格式。")
