@@ -10,6 +10,8 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
+from pipeline.cli import demo
+from pipeline.cli.language_model_options import add_language_model_options
 from pipeline.cli.options import add_reader_options, configuration_from
 from pipeline.cli.values import at_least
 from pipeline.engine import Engine
@@ -26,28 +28,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--port", type=at_least(0), default=8000, help="0 takes a free one (default: 8000)")
     add("--no-browser", action="store_true", help="do not open the page")
     add_reader_options(parser)
+    add_language_model_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     import uvicorn
 
     from pipeline.web.app import create_app
-    from pipeline.web.guard import is_loopback
-    from pipeline.web.service import Service
+    from pipeline.web.service import Demo, Service
 
     with _listen(arguments.host, arguments.port) as listener:
-        service = Service.open(Engine(configuration_from(arguments)))
+        # Naming a language model only offers it: each request says whether to escalate.
+        offered = arguments.escalate or bool(arguments.llm_url)
+        engine = Engine(configuration_from(arguments, escalate=offered))
+        service = Service.open(engine, Demo(demo.LESSONS, demo.EXAM))
         app = create_app(service, arguments.host)
         config = uvicorn.Config(app, log_level="error", ws="none", timeout_graceful_shutdown=3)
-        if not is_loopback(arguments.host):
+        address = _address(listener) + (f"?token={app.state.token}" if app.state.token else "")
+        print(f"The page is at {address} (Ctrl-C stops it).", flush=True)
+        if app.state.token:
             _log.warning(
                 Words(
-                    "There is no password: whoever can reach this port can use the page.",
-                    "沒有密碼保護：連得到這個連接埠的人都能使用網頁。",
+                    "Other computers use that address with this one's name or IP address in it. "
+                    "Whoever has the token can read and change all the saved work.",
+                    "其他電腦請把網址中的主機換成這台電腦的名稱或 IP 位址。"
+                    "持有 token 的人都能讀取和修改所有儲存的資料。",
                 )
             )
-        address = _address(listener)
-        print(f"The page is at {address} (Ctrl-C stops it).", flush=True)
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         try:

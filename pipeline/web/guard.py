@@ -9,10 +9,11 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pipeline.documents.limits import FILE_BYTES, MEGABYTE
+from pipeline.web.wording import reply
 from pipeline.words import Words
 
 _RESPONSE_HEADERS = {
@@ -56,7 +57,7 @@ class Guard:
         try:
             self._check(scope, limit)
         except HTTPException as refusal:
-            response = JSONResponse({"error": refusal.detail}, refusal.status_code)
+            response = reply(Request(scope), {"error": refusal.detail}, refusal.status_code)
             return await response(scope, receive, send_with_headers)
         return await self._app(scope, _counting(receive, limit), send_with_headers)
 

@@ -15,6 +15,10 @@ from pipeline.words import NOTHING, Words
 
 T = TypeVar("T")
 
+UNEXPECTED = Words(
+    "Something unexpected went wrong; the server's terminal has the details.",
+    "發生非預期的錯誤，詳情請看啟動程式的視窗。",
+)
 _MOST_UNFINISHED = 100
 _FINISHED_KEPT = 50
 _log = logging.getLogger(__name__)
@@ -50,6 +54,7 @@ class Job(Generic[T]):
     progress: Progress
     outcome: Future[T]
     """It fails only with a TextbookQAError."""
+    subject: str = ""
 
 
 class Jobs(Generic[T]):
@@ -60,7 +65,7 @@ class Jobs(Generic[T]):
         self._jobs: dict[str, Job[T]] = {}
         self._lock = threading.Lock()
 
-    def start(self, work: Callable[[Progress], T]) -> Job[T]:
+    def start(self, work: Callable[[Progress], T], subject: str = "") -> Job[T]:
         with self._lock:
             finished = [job.id for job in self._jobs.values() if job.outcome.done()]
             if len(self._jobs) - len(finished) >= _MOST_UNFINISHED:
@@ -74,12 +79,19 @@ class Jobs(Generic[T]):
             for old in finished[:-_FINISHED_KEPT]:
                 del self._jobs[old]
             progress = Progress()
-            job = Job(secrets.token_hex(12), progress, self._pool.submit(_run, work, progress))
+            outcome = self._pool.submit(_run, work, progress)
+            job = Job(secrets.token_hex(12), progress, outcome, subject)
             self._jobs[job.id] = job
         return job
 
     def find(self, job: str) -> Job[T] | None:
         return self._jobs.get(job)
+
+    def unfinished(self, subject: str = "") -> Job[T] | None:
+        """The latest job about `subject` that has not ended."""
+        with self._lock:
+            about = [job for job in self._jobs.values() if job.subject == subject]
+        return next((job for job in reversed(about) if not job.outcome.done()), None)
 
     def stop(self) -> None:
         """End each job at its next report of progress, and wait for that."""
@@ -98,9 +110,4 @@ def _run(work: Callable[[Progress], T], progress: Progress) -> T:
         raise from_the_system(error, named=False) from error
     except Exception as error:
         _log.exception("A job failed.")
-        raise TextbookQAError(
-            Words(
-                "The job failed; the server's terminal has the details.",
-                "工作失敗了，詳情請看伺服器的終端機。",
-            )
-        ) from error
+        raise TextbookQAError(UNEXPECTED) from error

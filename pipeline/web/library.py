@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import filecmp
 import json
 import logging
 import shutil
 import threading
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ from pipeline.index.manifest import NAME, read_manifest
 from pipeline.index.opened import Index
 from pipeline.progress import Status
 from pipeline.records import Source
+from pipeline.web.likeness import Sketch, sketch
 from pipeline.web.uploads import Upload, about_uploads, with_names
 from pipeline.words import Words, joined, verbatim
 
@@ -46,17 +48,22 @@ class Holdings:
     """The passages in each source of the index that the server was given."""
 
 
+def _erase(upload: Upload) -> None:
+    upload.path.unlink()
+
+
 class Library:
     """Any thread may use it. A change takes effect all at once, or not at all."""
 
     def __init__(self, folder: Path, given: Path | None = None) -> None:
-        self._given = given
+        self.folder, self._given = folder, given
         self._files, self._index = folder / "textbooks", folder / "index"
         self._incoming, self._catalogue = folder / "incoming", folder / "names.json"
         self._files.mkdir(parents=True, exist_ok=True)
         self._changing = FileLock(folder / "change.lock")
         self._forgetting = threading.Lock()
         self._unreadable: dict[Path, Words] = {}
+        self._sketches: dict[str, Sketch] = {}
 
     def holdings(self) -> Holdings:
         with self._forgetting:
@@ -76,6 +83,30 @@ class Library:
             {source: part.passages for source, part in given.items()},
         )
 
+    def fingerprints(self) -> list[str]:
+        """Of the indexes that a snapshot would hold; none where there is nothing to answer from."""
+        with self._forgetting:
+            folders = (self._given, self._is_built() and self._index)
+            return [read_manifest(folder).fingerprint for folder in folders if folder]
+
+    def find(self, book: str) -> Upload | None:
+        return next((self._upload(path) for path in self._stored() if path.stem == book), None)
+
+    def sketches(self) -> dict[str, Sketch]:
+        """Of each book's text, by its id, in the order in which they were added."""
+        with self._forgetting:
+            if not self._is_built():
+                return {}
+            files = read_manifest(self._index).parts[Source.TEXTBOOK].files
+            if new := [file for file in files if file.digest not in self._sketches]:
+                with Index(self._index) as index:
+                    texts = _texts_by_file(index)
+                self._sketches |= {f.digest: sketch(texts[Path(f.path).name]) for f in new}
+            digests = {Path(file.path).stem: file.digest for file in files}
+            return {
+                book: self._sketches[digests[book]] for book in self._names() if book in digests
+            }
+
     @contextmanager
     def snapshot(self) -> Iterator[CombinedIndex]:
         """The textbooks as they are now. A later upload does not alter it."""
@@ -92,8 +123,10 @@ class Library:
                 )
             yield CombinedIndex(indexes, lambda stored: with_names(stored, names))
 
-    def add(self, uploads: Sequence[Upload], status: Status) -> None:
-        """Copy the files in. Each replaces an earlier upload of the same name."""
+    def add(
+        self, uploads: Sequence[Upload], status: Status, dispose: Callable[[Upload], None] = _erase
+    ) -> None:
+        """Copy the files in. An earlier upload of the same name is given to `dispose`."""
         _check(uploads)
         with self._changing:
             # Whole copies come first, so that all that is left after the build is to rename them.
@@ -105,19 +138,20 @@ class Library:
                 stored = {path.name: path for path in self._stored()}
                 self._build([*(stored | new).values()], status)
                 for name, path in new.items():
+                    if name in stored and not filecmp.cmp(path, stored[name], shallow=False):
+                        dispose(self._upload(stored[name]))
                     path.replace(self._files / name)
             finally:
                 shutil.rmtree(self._incoming, ignore_errors=True)
 
-    def remove(self, book: str, status: Status) -> None:
+    def remove(self, book: str, status: Status, dispose: Callable[[Upload], None] = _erase) -> None:
         with self._changing:
             kept = [path for path in self._stored() if path.stem != book]
             self._build(kept, status)
             for path in set(self._stored()) - set(kept):
-                path.unlink()
+                dispose(self._upload(path))
             with self._forgetting:
-                names = self._names()
-                self._keep_names({p.stem: names[p.stem] for p in kept if p.stem in names})
+                self._keep_names({id_: name for id_, name in self._names().items() if id_ != book})
 
     def refresh(self, status: Status) -> None:
         """Make the index match the stored files, after a crash, damage or a new release."""
@@ -160,6 +194,9 @@ class Library:
                 shutil.rmtree(self._index, ignore_errors=True)
         self._unreadable = unreadable
 
+    def _upload(self, path: Path) -> Upload:
+        return Upload(with_names(path.name, self._names()), path)
+
     def _is_built(self) -> bool:
         return (self._index / NAME).exists()
 
@@ -178,6 +215,14 @@ class Library:
 
     def _keep_names(self, names: dict[str, str]) -> None:
         write_text(self._catalogue, json.dumps(names, ensure_ascii=False, indent=1))
+
+
+def _texts_by_file(index: Index) -> dict[str, list[str]]:
+    texts: dict[str, list[str]] = defaultdict(list)
+    for lesson in index.documents(Source.TEXTBOOK):
+        for passage in index.passages(Source.TEXTBOOK, lesson):
+            texts[passage.file].append(passage.text)
+    return texts
 
 
 def _check(uploads: Sequence[Upload]) -> None:

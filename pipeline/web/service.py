@@ -1,70 +1,116 @@
-"""What the page can ask for: changes to the library, and answers. The model is loaded once."""
+"""The slow work that the page asks for, as jobs. The model is loaded once."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import hashlib
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
-from tempfile import TemporaryDirectory
+from pathlib import Path
 
 from pipeline.engine import Engine
+from pipeline.errors import InputError
 from pipeline.index.opened import Index
-from pipeline.records import Answer, Item
-from pipeline.reports.answers.lessons import Lessons, lessons_around
+from pipeline.progress import Status
+from pipeline.records import Item
+from pipeline.web.bookcase import Bookcase, Listing
 from pipeline.web.jobs import Job, Jobs, Progress
-from pipeline.web.library import Holdings, Library
-from pipeline.web.storage import open_library
-from pipeline.web.uploads import Upload
+from pipeline.web.results import Answered, Audited, Result, Task
+from pipeline.web.storage import open_library, open_store
+from pipeline.web.work.saved import SavedExam
+from pipeline.web.work.store import Store
+from pipeline.words import Words
 
 # More than one, so that a long exam does not hold up a short one.
 _EXAMS_AT_ONCE = 4
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Answered:
-    pairs: Sequence[tuple[Item, Answer]]
-    lessons: Lessons
+class Demo:
+    lessons: Path
+    exam: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    task: Task
+    items: Sequence[Item]
+    lessons: tuple[str, ...] = ()
+    escalate: bool = False
+    """Whether the language model may be sent the unsure questions."""
 
 
 class Service:
-    def __init__(self, engine: Engine, library: Library) -> None:
+    def __init__(self, engine: Engine, bookcase: Bookcase, store: Store, demo: Demo) -> None:
         engine.load(shelf=False)
-        self.engine, self.library = engine, library
-        self.builds: Jobs[Holdings] = Jobs(1)
-        self.exams: Jobs[Answered] = Jobs(_EXAMS_AT_ONCE)
+        bookcase.refresh(_log.debug)
+        store.erase_expired()
+        self.engine, self.bookcase, self.store, self.demo = engine, bookcase, store, demo
+        self.builds: Jobs[Listing] = Jobs(1)
+        self.exams: Jobs[Result] = Jobs(_EXAMS_AT_ONCE)
+        self.saved_exams: Jobs[None] = Jobs(_EXAMS_AT_ONCE)
 
     @classmethod
-    def open(cls, engine: Engine) -> Service:
-        """With the stored uploads that belong to the engine's index."""
+    def open(cls, engine: Engine, demo: Demo) -> Service:
+        """With the saved work, and the stored uploads that belong to the engine's index."""
         if given := engine.configuration.index:
             Index(given).close()  # A wrong folder is reported now, not at the first question.
-        return cls(engine, open_library(given))
+        return cls(engine, Bookcase(open_library(given)), open_store(), demo)
 
-    def add(self, uploads: Sequence[Upload], scratch: TemporaryDirectory[str]) -> Job[Holdings]:
-        """`scratch` holds the uploads, and is removed when the job ends."""
-
-        def work(progress: Progress) -> Holdings:
-            with scratch:
-                self.library.add(uploads, progress.report)
-            return self.library.holdings()
+    def change_books(self, change: Callable[[Status], None]) -> Job[Listing]:
+        def work(progress: Progress) -> Listing:
+            change(progress.report)
+            return self.bookcase.listing()
 
         return self.builds.start(work)
 
-    def remove(self, book: str) -> Job[Holdings]:
-        def work(progress: Progress) -> Holdings:
-            self.library.remove(book, progress.report)
-            return self.library.holdings()
+    def start(self, order: Order) -> Job[Result]:
+        return self.exams.start(lambda progress: self._carry_out(order, progress))
 
-        return self.builds.start(work)
+    def start_saved(self, exam: SavedExam, task: Task, *, escalate: bool) -> Job[None]:
+        """The result is saved with the exam."""
+        order = Order(task, exam.items, exam.lessons, escalate)
 
-    def answer(self, items: Sequence[Item]) -> Job[Answered]:
-        return self.exams.start(partial(self._answer, items))
+        def work(progress: Progress) -> None:
+            inputs = self.inputs_of(exam, task)
+            result = self._carry_out(order, progress)
+            with self.store.exam(exam.id) as stored:
+                stored.keep_result(task, inputs, result)
+
+        return self.saved_exams.start(work, exam.id)
+
+    def inputs_of(self, exam: SavedExam, task: Task) -> str:
+        """A digest of all that the result would be made from now."""
+        books = self.bookcase
+        compared = books.previous.fingerprints() if task is Task.CHECK else []
+        inputs = exam.items, exam.lessons, books.current.fingerprints(), compared
+        return hashlib.sha256(ascii(inputs).encode()).hexdigest()
 
     def stop(self) -> None:
-        self.exams.stop()
-        self.builds.stop()
+        for jobs in (self.saved_exams, self.exams, self.builds):
+            jobs.stop()
 
-    def _answer(self, items: Sequence[Item], progress: Progress) -> Answered:
-        with self.library.snapshot() as shelf:
-            pairs = self.engine.answer(items, shelf=shelf, progress=progress.counting)
-            return Answered(pairs, lessons_around(pairs, shelf.lesson_of))
+    def _carry_out(self, order: Order, progress: Progress) -> Result:
+        if order.escalate and not self.engine.configuration.escalate:
+            raise InputError(
+                Words(
+                    "No language model was named when the server started.",
+                    "程式啟動時沒有指定語言模型。",
+                    ("llm_url", "llm_model"),
+                )
+            )
+        engine = self.engine.varied(lessons=order.lessons, escalate=order.escalate)
+        with ExitStack() as opened:
+            shelf = opened.enter_context(self.bookcase.current.snapshot())
+            if order.task is Task.ANSWERS:
+                pairs = engine.answer(order.items, shelf=shelf, progress=progress.counting)
+                return Answered.of(pairs, shelf.lesson_of)
+            older = self.bookcase.previous
+            previous = opened.enter_context(older.snapshot()) if older.fingerprints() else None
+            return Audited(
+                engine.check(
+                    order.items, shelf=shelf, previous=previous, progress=progress.counting
+                )
+            )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pipeline.files import cache_folder, data_folder
 from pipeline.web.library import Library
+from pipeline.web.work.store import Store
 from pipeline.words import Words
 
 _log = logging.getLogger(__name__)
@@ -24,6 +25,13 @@ def open_library(given: Path | None) -> Library:
     library = Library(folder, given)
     library.refresh(_log.debug)
     return library
+
+
+def open_store() -> Store:
+    """Exams are listed whichever index is given."""
+    path = data_folder("page") / "work.sqlite3"
+    _log.info(Words(f"Exams and results are kept in {path}.", f"試卷與結果存放在 {path}。"))
+    return Store(path)
 
 
 def _leave_the_cache(pages: Path) -> None:

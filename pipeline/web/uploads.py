@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +18,12 @@ _SUFFIX = re.compile(r"\.[a-z]{1,8}\Z")
 _ID = re.compile(r"(?<![0-9a-f])([0-9a-f]{16})(\.[a-z]{1,8})?")
 
 
+class Edition(StrEnum):
+    CURRENT = "current"
+    PREVIOUS = "previous"
+    """Never answered from, and only compared with."""
+
+
 @dataclass(frozen=True, slots=True)
 class Upload:
     name: str
@@ -24,9 +31,13 @@ class Upload:
     """Its stem is the upload's id, which is the same for every upload of this name."""
 
 
-def receive(stream: BinaryIO, sent_name: str | None, folder: Path) -> Upload:
+def shown_name(sent_name: str | None) -> str:
     base = re.split(r"[/\\]", sent_name or "")[-1][-_LONGEST_NAME:]
-    name = "".join(char if char.isprintable() else " " for char in base).strip() or "upload"
+    return "".join(char if char.isprintable() else " " for char in base).strip() or "upload"
+
+
+def receive(stream: BinaryIO, sent_name: str | None, folder: Path) -> Upload:
+    name = shown_name(sent_name)
     # The readers go by the suffix where a file's first bytes do not tell its format.
     suffix = _SUFFIX.search(name.lower())
     path = folder / (hashlib.sha256(name.encode()).hexdigest()[:16] + (suffix[0] if suffix else ""))

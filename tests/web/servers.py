@@ -3,16 +3,20 @@
 import socket
 import threading
 from contextlib import contextmanager
+from functools import cache
 
 import httpx
 import uvicorn
 
+from pipeline.cli import demo
 from pipeline.configuration import Configuration
 from pipeline.engine import Engine
 from pipeline.web.app import create_app
+from pipeline.web.bookcase import Bookcase
 from pipeline.web.guard import DEFAULT_LIMITS
 from pipeline.web.library import Library
-from pipeline.web.service import Service
+from pipeline.web.service import Demo, Service
+from pipeline.web.work.store import Store
 
 RIVERS = [
     "臺灣的河川大多短而急，夏季水量比較多。",
@@ -32,20 +36,27 @@ FORT_BUILDER = {
 }
 
 
+@cache
+def _engine(**settings):
+    return Engine(Configuration(**{"reader": "lexical"} | settings))
+
+
 @contextmanager
-def serving(folder, given=None, *, reader="lexical", host="127.0.0.1", limits=DEFAULT_LIMITS):
+def serving(folder, given=None, *, host="127.0.0.1", port=0, limits=DEFAULT_LIMITS, **settings):
     """Yield a client. `host` is only what the application is told; the socket is loopback."""
     library = Library(folder, given)
     library.refresh(lambda step: None)
-    service = Service(Engine(Configuration(reader=reader)), library)
-    config = uvicorn.Config(create_app(service, host, limits), log_config=None, ws="none")
-    server = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    store = Store(folder / "work.sqlite3")
+    service = Service(_engine(**settings), Bookcase(library), store, Demo(demo.LESSONS, demo.EXAM))
+    app = create_app(service, host, limits)
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+    with socket.create_server(("127.0.0.1", port)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
             with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+                client.token = app.state.token
                 yield client
         finally:
             server.should_exit = True
@@ -66,3 +77,25 @@ def answers(client, *questions):
 
 def book_names(client):
     return [book["name"] for book in client.get("/api/textbooks").json()["textbooks"]]
+
+
+def add_exam(client, files, **fields):
+    """Save an exam as the page does, and give its path."""
+    sent = [
+        ("files", (name, text.encode() if isinstance(text, str) else text))
+        for name, text in files.items()
+    ]
+    response = client.post("/api/work", files=sent, data=fields)
+    assert response.status_code == 200, response.text
+    return f"/api/work/{response.json()['id']}"
+
+
+class HeldReader:
+    """Reads nothing until it is released, so that a test can act in the middle of a job."""
+
+    def __init__(self):
+        self.release = threading.Event()
+
+    def score(self, question, candidates, evidence):
+        assert self.release.wait(60)
+        return [float(candidate in evidence[0]) for candidate in candidates]

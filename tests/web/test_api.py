@@ -1,13 +1,12 @@
 import io
-import threading
 import time
 
 import pytest
 from bs4 import BeautifulSoup
 from openpyxl import load_workbook
 
-from pipeline.web import exams
-from tests.web.servers import LONGEST_RIVER, RIVERS, answers, serving, upload
+from pipeline.web import records
+from tests.web.servers import LONGEST_RIVER, RIVERS, HeldReader, answers, serving, upload
 
 PAPER = """1. 臺灣最長的河川是哪一條？ (A)淡水河 (B)濁水溪 (C)高屏溪 (D)大甲溪
 2. 下列哪一項敘述不正確？ (A)河川大多短而急 (B)濁水溪是最長的河川 (C)北部終年下雪
@@ -50,19 +49,13 @@ def test_a_corrected_negation_overrides_detection(client):
 
 
 def test_a_job_shows_its_progress_and_then_its_answers(tmp_path):
-    release = threading.Event()
-
-    class HeldReader:
-        def score(self, question, candidates, evidence):
-            assert release.wait(60)
-            return [float(candidate in evidence[0]) for candidate in candidates]
-
-    with serving(tmp_path, reader=HeldReader()) as client:
+    reader = HeldReader()
+    with serving(tmp_path, reader=reader) as client:
         upload(client, {"河川.txt": RIVERS})
         started = client.post("/api/answers?wait=false", json={"questions": [LONGEST_RIVER]})
         path = f"/api/jobs/{started.json()['job']}"
         running, early = client.get(path).json(), client.get(f"{path}/answers.csv")
-        release.set()
+        reader.release.set()
         assert (started.status_code, early.status_code) == (202, 409)
         assert (running["state"], running["done"]) == ("running", 0)
         while (job := client.get(path).json())["state"] == "running":
@@ -98,7 +91,7 @@ def test_a_bad_exam_is_named_as_the_user_named_it(client):
 
 
 def test_too_many_questions_are_refused(client, monkeypatch):
-    monkeypatch.setattr(exams, "MOST_QUESTIONS", 2)
+    monkeypatch.setattr(records, "MOST_QUESTIONS", 2)
     assert "has 3 questions" in parse(client, "月考.txt", PAPER.encode()).json()["error"]
 
 

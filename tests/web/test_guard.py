@@ -38,9 +38,27 @@ def test_a_link_leads_to_the_page_which_cannot_be_framed(client):
 
 def test_a_shared_server_takes_addresses_and_its_own_name(tmp_path):
     with serving(tmp_path, host="0.0.0.0") as client:
+        client.headers["Authorization"] = f"Bearer {client.token}"
         hosts = ("192.0.2.1:8000", socket.gethostname(), "site.example")
         statuses = [client.get("/", headers={"Host": host}).status_code for host in hosts]
     assert statuses == [200, 200, 403]
+
+
+def test_a_shared_server_needs_its_token_for_everything(tmp_path):
+    with serving(tmp_path, host="0.0.0.0") as client:
+        for path in ("/", "/api/textbooks", "/api/work", "/static/main.js", "/openapi.json"):
+            for token in ("", client.token[:-1], "錯"):
+                assert client.get(path, params={"token": token}).status_code == 403
+        assert upload(client, {"河川.txt": RIVERS}).status_code == 403
+        assert "完整網址" in client.get("/").text
+        assert client.get("/api/textbooks", params={"token": client.token}).status_code == 200
+
+        entry = client.get("/", params={"token": client.token})
+        assert (entry.status_code, entry.headers["Location"]) == (303, "/")
+        assert "HttpOnly" in entry.headers["Set-Cookie"]
+        assert book_names(client) == []
+    with serving(tmp_path, host="0.0.0.0") as again:
+        assert again.token != client.token
 
 
 def test_each_route_has_its_limit(client):

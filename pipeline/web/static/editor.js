@@ -1,79 +1,75 @@
 // The dialog that corrects, adds or deletes one question.
-import { posting, requestJson } from "./api.js";
+import { request } from "./api.js";
 import { busy, find } from "./dom.js";
-import { say } from "./language.js";
+import { isVoided, keyFields, keyText } from "./keys.js";
+import { examPath, loadWork, state } from "./state.js";
 
-export const keysOf = (question) => question.accepted ?? (question.answer ? [question.answer] : []);
-
-/** `done` is given the saved question, or null when it is deleted. */
-export function editQuestion(question, takenIds, done) {
+/** With no entry, a question is added, under `id` if that is given. */
+export function editQuestion(entry, id = firstFreeId()) {
   const dialog = find("#editor");
   const form = dialog.querySelector("form");
-  const finish = (saved) => {
-    dialog.close();
-    done(saved);
-  };
-  fill(form.elements, question ?? { id: firstFree(takenIds), type: "single" });
+  const question = entry?.question ?? { id, type: "single" };
+  const path = examPath(entry ? `/questions/${entry.number}` : "/questions");
+  const send = (...parts) =>
+    busy(dialog, "notSaved", async () => {
+      await request(...parts);
+      await loadWork();
+      dialog.close();
+    });
+  fill(form.elements, question);
+  const before = entry ? collect(form.elements, question) : {};
   find("#editor .status").replaceChildren();
   find("#cancel-edit").onclick = () => dialog.close();
-  Object.assign(find("#delete-question"), { hidden: !question, onclick: () => finish(null) });
+  find("#delete-question").hidden = !entry;
+  find("#delete-question").onclick = () => {
+    find("#question-list").open = true; // where it can be restored
+    send("PUT", `${path}/deleted`, true);
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
-    const record = collect(form.elements, question ?? {});
-    busy(dialog, "notSaved", async () => {
-      if (takenIds.has(record.id)) throw new Error("numberTaken");
-      finish(await checked(record));
-    });
+    // Only what she changed is sent, so that all else stays exactly as it was.
+    const changed = Object.entries(collect(form.elements, question)).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
+    );
+    send(entry ? "PATCH" : "POST", path, Object.fromEntries(changed));
   };
   dialog.showModal();
 }
 
-function firstFree(takenIds) {
+function firstFreeId() {
+  const taken = new Set(state.exam.entries.map(({ question }) => question.id));
   let number = 1;
-  while (takenIds.has(String(number))) number += 1;
+  while (taken.has(String(number))) number += 1;
   return String(number);
 }
 
-const optionLines = (question) =>
-  (question.options ?? []).map((option) => option.replaceAll("\n", " ")).join("\n");
+const hasOptions = (type) => ["single", "multiple"].includes(type);
 
 function fill(fields, question) {
   fields.number.value = question.id;
   fields.type.value = question.type;
-  fields.key.value = keysOf(question).join("/");
+  fields.key.value = keyText(question);
+  fields.voided.checked = isVoided(question);
   fields.stem.value = question.question ?? "";
-  fields.options.value = optionLines(question);
+  fields.options.value = (question.options ?? []).map((o) => o.replaceAll("\n", " ")).join("\n");
   fields.passage.value = question.passage ?? "";
-  fields.type.onchange = () => {
-    find("#options-field").hidden = fields.type.value === "true_false";
+  fields.type.onchange = fields.voided.onchange = () => {
+    find("#options-field").hidden = !hasOptions(fields.type.value);
+    find("#blank-help").hidden = fields.type.value !== "fill_in";
+    fields.key.disabled = fields.voided.checked;
   };
   fields.type.onchange();
 }
 
-function collect(fields, before) {
-  const pieces = (text, separator) => text.split(separator).map((s) => s.trim()).filter(Boolean);
-  const keys = pieces(fields.key.value.normalize("NFKC").toUpperCase(), "/");
-  const stem = fields.stem.value.trim();
-  // Untouched options are kept whole: one may be blank (a picture) or span lines.
-  const untouched = fields.options.value === optionLines(before);
-  const options = untouched ? before.options : pieces(fields.options.value, "\n");
+function collect(fields, { labels }) {
+  const type = fields.type.value;
+  const options = fields.options.value.split("\n").map((line) => line.trim()).filter(Boolean);
   return {
     id: fields.number.value.trim(),
-    type: fields.type.value,
+    type,
     passage: fields.passage.value.trim(),
-    question: stem,
-    options: fields.type.value === "true_false" ? undefined : options,
-    answer: keys[0],
-    accepted: keys.length > 1 ? keys : undefined,
-    // New wording is judged afresh, for negation and for figures.
-    ...(stem === before.question && { negated: before.negated, flags: before.flags }),
+    question: fields.stem.value.trim(),
+    options: hasOptions(type) ? options : null,
+    ...(fields.voided.checked ? { accepted: [] } : keyFields(fields.key.value, { type, labels })),
   };
-}
-
-/** The server reads the question as it would any exam's, so a mistake shows at once. */
-async function checked(record) {
-  const file = new File([JSON.stringify(record)], `${say("stem")}.jsonl`);
-  const { questions, problems } = await requestJson("exams", posting([["exam", file]]));
-  if (problems.length) throw new Error(problems[0].reason);
-  return questions[0];
 }

@@ -1,45 +1,100 @@
-// Step 2: the exam, from a file or pasted, with its key file.
-import { posting, requestJson } from "./api.js";
-import { acceptFiles, busy, find } from "./dom.js";
+// Step 2: a new exam from files or pasted text, and the list of saved ones.
+import { ask, form, request } from "./api.js";
+import { acceptFiles, attempt, busy, button, fillFolded, find, make, said, when } from "./dom.js";
 import { say } from "./language.js";
-import { isCorrected, showExam } from "./questions.js";
-
-let paper = null;
+import { giveKey, optionsIn } from "./reading.js";
+import { addressOf, onChange, openExam, save, state } from "./state.js";
 
 export function startExam() {
-  acceptFiles(find("#exam-file"), read);
-  find("#read-text").addEventListener("click", () => {
-    const text = find("#exam-text");
-    if (text.value.trim()) read([new File([text.value], `${say("pasted")}.txt`)]);
+  acceptFiles(find("#exam-files"), (files) => add("work", { files }));
+  const text = find("#exam-text");
+  text.value = state.work.pasted;
+  find("#paste").open = text.value !== "" && !state.exam;
+  text.oninput = keepPasted;
+  find("#read-text").onclick = () => {
+    if (text.value.trim()) add("work/pasted", { text: text.value, name: say("pasted") });
     else text.focus();
-  });
-  find("#drop-key").addEventListener("click", () => {
-    find("#key-file").value = "";
-    optionsChanged();
-  });
-  find("#exam-options").addEventListener("change", optionsChanged);
+  };
+  onChange(draw);
 }
 
-function optionsChanged() {
-  find("#drop-key").hidden = !find("#key-file").value;
-  if (paper) read([paper]);
+let [isSending, isKept] = [false, true];
+
+/** One request at a time, so that an earlier text never lands on a later one. */
+async function keepPasted() {
+  isKept = false;
+  if (isSending) return;
+  isSending = true;
+  await attempt("notSaved", async () => {
+    for (let sent; sent !== find("#exam-text").value; ) {
+      sent = find("#exam-text").value;
+      await request("PUT", "work/pasted", { text: sent });
+    }
+    isKept = true;
+  });
+  isSending = false;
 }
 
-function read(files) {
-  if (isCorrected() && !confirm(say("loseCorrections"))) return;
+export const hasUnsavedText = () => !isKept;
+
+function add(path, fields) {
+  const [retry, asKey] = [find("#retry"), find("#as-key")];
+  retry.hidden = asKey.hidden = true;
   busy(find("#exam"), "notRead", async (report) => {
-    if (files.length > 1) throw new Error("oneExam");
     report("readingExam");
-    [paper] = files;
-    const key = find("#key-file").files[0];
-    const fields = [
-      ["exam", paper],
-      ["key", key],
-      ["encoding", find("#encoding").value],
-      ["first_index", find("#first-index").value],
-    ];
-    // The key file is named too, lest one left from the last exam go unnoticed.
-    const name = key ? `${paper.name} + ${key.name}` : paper.name;
-    showExam(name, await requestJson("exams", posting(fields)));
+    const { id } = await ask("POST", path, form(fields)).catch((failure) => {
+      // Offer what the message advises. It applies to the refused file, and to no later one.
+      const advised = failure.words.settings ?? [];
+      retry.hidden = !advised.some((name) => ["encoding", "first_index"].includes(name));
+      for (const select of retry.querySelectorAll("select")) select.value = fields[select.name] ?? "";
+      retry.onchange = () => add(path, { ...fields, ...optionsIn(retry) });
+      asKey.hidden = !(advised.includes("key") && fields.files && state.exam);
+      asKey.onclick = () => {
+        asKey.hidden = true;
+        find("#exam .status").replaceChildren();
+        giveKey(fields.files);
+      };
+      throw failure;
+    });
+    await openExam(id);
   });
+}
+
+function draw() {
+  const { exams } = state.work;
+  find("#exams").replaceChildren(...exams.filter((exam) => !exam.deleted).map(examRow));
+  fillFolded("#deleted", "deletedExams", exams.filter((exam) => exam.deleted).map(deletedRow));
+}
+
+function examRow({ id, name, questions, changed }) {
+  const onclick = (event) => {
+    event.preventDefault();
+    attempt("notLoaded", () => openExam(id));
+  };
+  return make(
+    "li",
+    {},
+    make("a", { href: addressOf(id), onclick, ariaCurrent: String(id === state.exam?.id) }, name),
+    said("hint", "examSize", questions),
+    when(changed),
+    button("rename", () => {
+      const chosen = prompt(say("newName"), name)?.trim().slice(0, 200);
+      if (chosen) save("PATCH", `work/${id}`, { name: chosen });
+    }),
+    button("delete", async () => {
+      await save("PATCH", `work/${id}`, { deleted: true });
+      find("#deleted").open = true;
+    }),
+  );
+}
+
+function deletedRow({ id, name, deleted }) {
+  return make(
+    "li",
+    {},
+    make("span", {}, name),
+    when(deleted),
+    button("restore", () => save("PATCH", `work/${id}`, { deleted: false })),
+    button("erase", () => confirm(say("reallyErase", name)) && save("DELETE", `work/${id}`)),
+  );
 }

@@ -1,22 +1,25 @@
-// An element with data-say holds a key of WORDS, and is worded again when the language changes.
+// Words are a key of WORDS, or the server's {en, zh}. An element that says some is worded again
+// when the language changes.
 import { WORDS } from "./words.js";
 
 export let language =
   localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 
-export function say(key, ...values) {
-  if (!Object.hasOwn(WORDS, key)) return key; // the server's own message
-  const wording = WORDS[key][language === "zh" ? 0 : 1];
+export function say(words, ...values) {
+  if (typeof words === "object") return words[language];
+  if (!Object.hasOwn(WORDS, words)) return words; // the server has it in one language only
+  const wording = WORDS[words][language === "zh" ? 0 : 1];
   return wording.replace(/\{(\d)\}/g, (_, place) => values[place].toLocaleString("en"));
 }
 
-export function saying(node, key, ...values) {
-  Object.assign(node.dataset, { say: key, values: JSON.stringify(values) });
-  node.textContent = say(key, ...values);
+export function saying(node, ...parts) {
+  node.dataset.said = JSON.stringify(parts);
+  node.textContent = say(...parts);
   return node;
 }
 
 export function startLanguages() {
+  for (const node of document.querySelectorAll("[data-say]")) saying(node, node.dataset.say);
   for (const choice of document.querySelectorAll("[name=language]")) {
     choice.checked = choice.value === language;
     choice.addEventListener("change", () => {
@@ -31,7 +34,7 @@ export function startLanguages() {
 function reword() {
   document.documentElement.lang = language === "zh" ? "zh-Hant" : "en";
   document.title = say("title");
-  for (const node of document.querySelectorAll("[data-say]")) {
-    node.textContent = say(node.dataset.say, ...JSON.parse(node.dataset.values ?? "[]"));
+  for (const node of document.querySelectorAll("[data-said]")) {
+    node.textContent = say(...JSON.parse(node.dataset.said));
   }
 }

@@ -1,47 +1,33 @@
-// Step 3: how the exam was read, and the teacher's corrections.
-import { announceChange, find, make } from "./dom.js";
-import { editQuestion, keysOf } from "./editor.js";
-import { saying } from "./language.js";
+// Step 3: the list of questions.
+import { button, find, make, said, tickBox } from "./dom.js";
+import { editQuestion } from "./editor.js";
+import { isVoided, keyText, labelOf } from "./keys.js";
+import { examPath, onChange, save, state } from "./state.js";
 
-export let questions = [];
-let examName = "";
-let corrected = false;
-
-export const isCorrected = () => corrected;
+export const keptEntries = () => state.exam.entries.filter((entry) => !entry.deleted);
 
 export function startQuestions() {
-  find("#add-question").addEventListener("click", () => edit(null));
+  find("#add-question").onclick = () => editQuestion(null);
+  find("#question-list").ontoggle = draw;
+  onChange(draw);
 }
 
-export function showExam(name, exam) {
-  [examName, questions, corrected] = [name, exam.questions, false];
-  find("#problems").replaceChildren(
-    ...exam.problems.map(({ kind, place, reason }) => remark(kind, `${place}: ${reason}`)),
-    ...exam.notes.map((note) => remark("note", note)),
+/** A bank may have thousands, so they are drawn only while they can be seen. */
+function draw() {
+  const entries = find("#question-list").open ? (state.exam?.entries ?? []) : [];
+  const rows = entries.map((entry, place) =>
+    entry.deleted ? deletedRow(entry) : row(entry, entries[place - 1]),
   );
-  find("#reading").hidden = false;
-  find("#reading .status").replaceChildren();
-  find("#question-list").open = true;
-  showQuestions();
-  announceChange();
+  find("#questions").replaceChildren(...rows);
 }
 
-function remark(kind, text) {
-  return make("li", { className: kind === "note" ? "note" : "" }, saying(make("b"), kind), text);
-}
-
-function showQuestions() {
-  const keyed = questions.filter((question) => keysOf(question).length).length;
-  saying(find("#account"), "account", examName, questions.length, keyed);
-  find("#questions").replaceChildren(...questions.map(row));
-  find("#answer").disabled = !questions.length;
-}
-
-function row(question) {
-  const tag = (kind, ...words) => saying(make("span", { className: `tag ${kind}` }), ...words);
+function row(entry, before) {
+  const { number, question } = entry;
   const options = (question.options ?? []).map((option, place) =>
-    make("li", {}, `(${String.fromCharCode(65 + place)}) ${option}`),
+    make("li", {}, make("span", { className: "letter" }, labelOf(question, place)), option),
   );
+  const goesOn = before && !before.deleted && before.question.passage === question.passage;
+  const tick = (negated) => save("PATCH", examPath(`/questions/${number}`), { negated });
   return make(
     "li",
     {},
@@ -49,51 +35,28 @@ function row(question) {
     make(
       "div",
       { className: "wording", lang: "zh-Hant" },
-      question.passage && make("p", { className: "passage" }, question.passage),
+      question.passage && !goesOn && make("p", { className: "passage" }, question.passage),
       make("p", {}, question.question),
+      ...(question.figure_images ?? []).map((src) =>
+        make("img", { className: "figure", src, alt: "題目的圖 Figure" }),
+      ),
       make("ul", { className: "options" }, ...options),
     ),
-    question.flags?.includes("needs_figure") && tag("warn", "needsFigure"),
-    question.type !== "single" && tag("", question.type),
-    question.answer && tag("good", "key", keysOf(question).join("/")),
-    question.accepted?.length === 0 && tag("", "voided"),
-    negationBox(question),
-    saying(make("button", { className: "quiet", onclick: () => edit(question) }), "edit"),
+    question.flags?.includes("needs_figure") && said("tag warn", "needsFigure"),
+    question.type !== "single" && said("tag", question.type),
+    question.answer && said("tag good", "key", keyText(question)),
+    isVoided(question) && said("tag", "voided"),
+    // A statement or a blank is judged as it is worded: it has no false option to ask for.
+    options.length > 0 && tickBox("negated", `negated-${number}`, question.read_as_negated, tick),
+    Object.assign(button("edit", () => editQuestion(entry)), { id: `edit-${number}` }),
   );
 }
 
-function negationBox(question) {
-  const box = make("input", {
-    type: "checkbox",
-    checked: question.read_as_negated,
-    // A statement is judged as it is worded: it has no false option to ask for.
-    disabled: question.type === "true_false",
-    onchange() {
-      question.negated = question.read_as_negated = box.checked;
-      noteCorrection();
-    },
-  });
-  return make("label", { className: "negation" }, box, saying(make("span"), "negated"));
-}
-
-function edit(question) {
-  const others = questions.filter((other) => other !== question);
-  editQuestion(question, new Set(others.map(({ id }) => id)), (saved) => {
-    if (!saved) questions = others;
-    else if (question) questions[questions.indexOf(question)] = saved;
-    else questions.splice(placeFor(saved.id), 0, saved);
-    showQuestions();
-    noteCorrection();
-  });
-}
-
-/** A question that was not read goes back into the gap in the numbering. */
-function placeFor(id) {
-  const isBefore = (other) => other.id.localeCompare(id, "en", { numeric: true }) < 0;
-  return questions.findLastIndex(isBefore) + 1;
-}
-
-function noteCorrection() {
-  corrected = true;
-  announceChange();
+function deletedRow({ number, question }) {
+  return make(
+    "li",
+    { className: "deleted" },
+    make("s", { className: "wording" }, `${question.id} ${question.question}`),
+    button("restore", () => save("PUT", examPath(`/questions/${number}/deleted`), false)),
+  );
 }

@@ -1,44 +1,87 @@
-// Step 4: the answers and their downloads.
-import { request, runJob } from "./api.js";
-import { busy, find } from "./dom.js";
-import { language } from "./language.js";
-import { hasTextbooks } from "./library.js";
-import { questions } from "./questions.js";
+// The answers or the findings, the teacher's marks on them, and their downloads.
+import { request } from "./api.js";
+import { attempt, button, find, make, said, tickBox } from "./dom.js";
+import { editQuestion } from "./editor.js";
+import { language, saying } from "./language.js";
+import { keptEntries } from "./questions.js";
+import { examPath, onChange, save, state } from "./state.js";
 
-let shownJob = null;
-let changed = false;
+let [task, viewed] = [null, null];
 
 export function startResults() {
-  find("#answer").addEventListener("click", () => busy(find("#reading"), "notAnswered", answer));
-  find(".languages").addEventListener("change", linkDownloads);
-  document.addEventListener("inputs-changed", () => {
-    changed = true;
-    find("#stale").hidden = false;
-  });
+  for (const link of document.querySelectorAll("[data-kind]")) {
+    link.onclick = () => attempt("notDownloaded", () => download(link.dataset.kind));
+  }
+  find("#tasks").onchange = ({ target }) => attempt("notShown", () => show(target.value));
+  find("#view").onchange = ({ target }) => {
+    if (target.name === "filter") localStorage.setItem(`filter ${viewed}`, target.value);
+  };
+  onChange(draw);
 }
 
-async function answer(report) {
-  report("answering");
-  if (!(await hasTextbooks())) throw new Error("needTextbook");
-  changed = false;
-  const options = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ questions }),
-  };
-  const { job } = await runJob("answers", options, (running) => report("answering", running));
-  // The page's only markup from outside: the server's template, which escapes every value.
-  find("#view").innerHTML = await (await request(`jobs/${job}/view`)).text();
-  shownJob = job;
-  linkDownloads();
-  find("#stale").hidden = !changed;
+export async function showLatestResult() {
+  await show(state.exam.results[0].task);
   find("#question-list").open = false;
-  find("#results").hidden = false;
   find("#results").scrollIntoView();
 }
 
-function linkDownloads() {
-  for (const link of document.querySelectorAll("[data-kind]")) {
-    link.href = `/api/jobs/${shownJob}/answers.${link.dataset.kind}?language=${language}`;
+const viewPath = () => examPath(`/results/${task}`);
+
+function draw() {
+  const { exam } = state;
+  if (exam?.results.length && viewed === viewPath()) return drawAround();
+  find("#results").hidden = true;
+  viewed = null;
+  if (exam?.results.length) attempt("notShown", () => show(exam.results[0].task));
+}
+
+async function show(chosen) {
+  task = chosen;
+  const path = viewPath();
+  const view = await (await request("GET", path)).text();
+  if (!state.exam || path !== viewPath()) return;
+  viewed = path;
+  // The page's only markup from outside: the server's template, which escapes every value.
+  find("#view").innerHTML = view;
+  for (const radio of document.querySelectorAll("[name=filter]:enabled")) {
+    if (radio.value === localStorage.getItem(`filter ${path}`)) radio.checked = true;
   }
+  drawAround();
+  find("#results").hidden = false;
+}
+
+function drawAround() {
+  const { name, results } = state.exam;
+  saying(find("#results h2"), `${task}Of`, name);
+  find("#stale").hidden = !results.find((result) => result.task === task).stale;
+  find("#tasks").hidden = results.length < 2;
+  find(`#tasks [value=${task}]`).checked = true;
+  const entries = new Map(keptEntries().map((entry) => [entry.question.id, entry]));
+  for (const card of document.querySelectorAll(".card[data-id]")) {
+    const entry = entries.get(card.dataset.id);
+    card.querySelector(".review")?.remove();
+    const controls = entry ? review(entry) : [said("hint", "gone")];
+    card.append(make("div", { className: "review" }, ...controls));
+  }
+  const checked = keptEntries().filter((entry) => entry.checked).length;
+  saying(find("#checked-count"), "checkedCount", checked, entries.size);
+}
+
+function review(entry) {
+  const { number, checked } = entry;
+  const mark = (ticked) => save("PUT", examPath(`/questions/${number}/checked`), ticked);
+  return [
+    Object.assign(button("edit", () => editQuestion(entry)), { id: `review-${number}` }),
+    tickBox("checked", `checked-${number}`, checked, mark),
+  ];
+}
+
+/** Fetched, not linked to, so that a failure can be explained. */
+async function download(kind) {
+  const query = { written_in: language, filter: find("[name=filter]:checked").value };
+  const response = await request("GET", `${viewPath()}.${kind}`, undefined, query);
+  const name = response.headers.get("Content-Disposition").split("''")[1];
+  const href = URL.createObjectURL(await response.blob());
+  make("a", { href, download: decodeURIComponent(name) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,0 +1,1 @@
+"""The JSON API. docs/web.md describes it."""

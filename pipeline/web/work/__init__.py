@@ -1,0 +1,1 @@
+"""The exams that a teacher works on, saved as she goes."""

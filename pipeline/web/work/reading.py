@@ -1,0 +1,128 @@
+"""Reading the files that a teacher gives: a paper, its key, or both at once."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from fastapi import UploadFile
+
+from pipeline.errors import InputError
+from pipeline.exams import Exam, read_exam
+from pipeline.text.folding import bare
+from pipeline.web.records import check_size
+from pipeline.web.uploads import receive, shown_name
+from pipeline.web.work.corrections import read_again
+from pipeline.web.work.saved import Entry, File, Reading
+from pipeline.web.work.store import Store, StoredExam
+from pipeline.words import Words, verbatim
+
+
+@dataclass(frozen=True, slots=True)
+class Papers:
+    paper: File
+    key: File | None = None
+    encoding: str | None = None
+    first_index: int | None = None
+
+    def read(self) -> Exam:
+        with on_disk(self.paper) as paper, on_disk(self.key or File("", b"")) as key:
+            exam = read_exam(
+                paper,
+                key=key if self.key else None,
+                encoding=self.encoding,
+                first_index=self.first_index,
+                name=self.paper.name,
+                key_name=self.key.name if self.key else "",
+            )
+        check_size(len(exam.items), verbatim(self.paper.name))
+        return exam
+
+
+def file_from(upload: UploadFile) -> File:
+    return File(shown_name(upload.filename), upload.file.read())
+
+
+@contextmanager
+def on_disk(file: File) -> Iterator[Path]:
+    with TemporaryDirectory() as scratch:
+        yield receive(io.BytesIO(file.content), file.name, Path(scratch)).path
+
+
+def read_together(
+    files: Sequence[File], encoding: str | None, first_index: int | None
+) -> list[tuple[Papers, Exam]]:
+    """One exam, an exam with its key in either order, or two exams."""
+    if len(files) > 2:
+        raise InputError(
+            Words(f"These are {len(files)} files.", f"一次放入了 {len(files)} 個檔案。"),
+            remedy=Words(
+                "Add one exam at a time, with its key if that is separate.",
+                "請一次加入一份試卷，可以連同它的解答檔。",
+            ),
+        )
+
+    def read(paper: File, key: File | None = None) -> tuple[Papers, Exam]:
+        papers = Papers(paper, key, encoding, first_index)
+        return papers, papers.read()
+
+    if len(files) == 1:
+        return [read(*files)]
+    # A key is mostly the smaller, and trying it first spares reading a scanned paper twice.
+    smaller, larger = sorted(files, key=lambda file: len(file.content))
+    alone = []
+    for one, other in ((smaller, larger), (larger, smaller)):
+        try:
+            alone.append(read(one))
+        except InputError:
+            return [read(other, one)]
+    (pupils, blank), (teachers, keyed) = sorted(alone, key=lambda each: _keys(each[1]))
+    if _is_a_copy(keyed, blank) and _keys(keyed) > _keys(blank):
+        return [read(pupils.paper, teachers.paper)]
+    return alone
+
+
+def save(store: Store, papers: Papers, exam: Exam) -> str:
+    """As a new exam, named after its file. Gives its id."""
+    with store.new_exam(Path(papers.paper.name).stem) as stored:
+        stored.keep_file("paper", papers.paper)
+        stored.keep_entries([(None, Entry(item, item)) for item in exam.items])
+        _keep_reading(stored, papers, exam, Reading())
+        return stored.id
+
+
+def save_again(store: Store, exam_id: str, **changes: Any) -> None:
+    """Read a saved exam with other `Papers`. If that fails, it stays as it was."""
+    with store.exam(exam_id) as stored:
+        before = stored.load().reading
+        papers = Papers(stored.paper(), stored.file("key"), before.encoding, before.first_index)
+    papers = replace(papers, **changes)
+    exam = papers.read()  # A scan takes minutes, in which other work must still be saved.
+    with store.exam(exam_id) as stored:
+        saved = stored.load()
+        stored.keep_entries(read_again(saved.entries, exam.items))
+        _keep_reading(stored, papers, exam, saved.reading)
+
+
+def _keep_reading(stored: StoredExam, papers: Papers, exam: Exam, before: Reading) -> None:
+    stored.keep_file("key", papers.key)
+    stored.keep_reading(
+        Reading(papers.encoding, papers.first_index, exam.problems, exam.notes, before.dismissed)
+    )
+
+
+def _keys(exam: Exam) -> int:
+    return sum(item.key is not None for item in exam.items)
+
+
+def _is_a_copy(one: Exam, other: Exam) -> bool:
+    ours, theirs = (
+        {bare(item.question.stem + "".join(item.question.options)) for item in exam.items}
+        for exam in (one, other)
+    )
+    return 2 * len(ours & theirs) > max(len(ours), len(theirs))
