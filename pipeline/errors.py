@@ -6,6 +6,13 @@ import errno
 
 from pipeline.words import NOTHING, Words, joined, verbatim
 
+_IN_CHINESE: dict[int | None, str] = {
+    errno.EACCES: "沒有權限使用這個檔案，或是它正由其他程式開啟。",
+    errno.EPERM: "沒有權限使用這個檔案。",
+    errno.EROFS: "這個磁碟是唯讀的。",
+    errno.ENOENT: "找不到這個檔案或資料夾。",
+}
+
 
 class TextbookQAError(Exception):
     """Something outside the user's input failed: a download, the disk, a server. Exit status 1."""
@@ -37,4 +44,5 @@ def from_the_system(error: OSError, *, named: bool = True) -> TextbookQAError:
             where,
             Words("Free some space, and try again.", "請清出空間後再試一次。"),
         )
-    return TextbookQAError(Words(f"{reason}.", f"無法使用檔案（{reason}）。"), where)
+    chinese = _IN_CHINESE.get(error.errno, f"無法使用檔案（{reason}）。")
+    return TextbookQAError(Words(f"{reason}.", chinese), where)

@@ -87,7 +87,7 @@ class Question:
     flags: tuple[Flag, ...] = ()
     figures: tuple[bytes, ...] = field(default=(), repr=False)
     """Pictures cut from the paper, as PNG files. They are shown, and never read."""
-    labels: tuple[str, ...] = ()
+    labels: tuple[str, ...] = field(default=(), compare=False)
     """What the paper calls its options, such as ①②③④, where that is not A, B, C."""
 
     def label(self, letter: str) -> str:

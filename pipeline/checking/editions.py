@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import accumulate, chain
+from functools import cache, cached_property
+from itertools import accumulate, chain, product
 
-from pipeline.checking.records import Change, Sentence
+from pipeline.checking.records import Sentence
 from pipeline.checking.spelling import essence, likeness
 from pipeline.records import Passage
 from pipeline.text.folding import grams, sentences
@@ -47,63 +47,59 @@ class Editions:
     """Text that only moved, or changed its script, width or punctuation, is no change."""
 
     def __init__(self, old: Iterable[Passage], new: Iterable[Passage]) -> None:
-        self._old, self._new = _Edition(old), _Edition(new)
-        self._changes: dict[Sentence, Change | None] = {}
+        before, after = _Edition(old), _Edition(new)
+        self.forward, self.backward = Alignment(before, after), Alignment(after, before)
 
-    def change_of(self, sentence: Sentence) -> Change | None:
-        """What became of a sentence of the old edition; None if it still stands."""
-        if sentence not in self._changes:
-            words = essence(sentence.text)
-            kept = _stands(words, self._old, self._new)
-            self._changes[sentence] = None if kept else Change(sentence, self._successor(words))
-        return self._changes[sentence]
 
-    def is_new(self, sentence: Sentence) -> bool:
-        """Whether a sentence of the new edition is not in the old."""
-        return not _stands(essence(sentence.text), self._new, self._old)
+class Alignment:
+    """From the sentences of one edition to those of the other. Each is aligned when asked for."""
 
-    def _successor(self, words: str) -> Sentence | None:
-        """The likest of the new sentences, with its neighbours if the old one was split."""
-        terms, new = set(grams(words)), self._new
+    def __init__(self, own: _Edition, other: _Edition) -> None:
+        self._own, self._other = own, other
+        self.differs = cache(self._differs)
+        self.counterpart = cache(self._counterpart)
 
-        def alike(start: int, end: int) -> float:
-            return likeness(terms, set(grams("".join(new.words[start:end]))))
+    def _differs(self, sentence: Sentence) -> bool:
+        """False if the other edition has its words, in sentences to which nothing was added."""
+        words, own = essence(sentence.text), self._own
+        if not words or words in self._other.whole:
+            return False
+        return not any(
+            all(one in own.whole or one in own.text for one in touched)
+            for touched in self._other.holding(words)
+        )
 
-        met = Counter(chain.from_iterable(self._fresh.get(term, ()) for term in sorted(terms)))
-        runs = [
-            (start, end)
+    def _counterpart(self, sentence: Sentence) -> Sentence | None:
+        """The likest that only the other edition has, with its neighbours if this one was split."""
+        terms, other = set(grams(essence(sentence.text))), self._other
+
+        def alike(run: slice) -> float:
+            return likeness(terms, set(grams("".join(other.words[run]))))
+
+        met = Counter(chain.from_iterable(self._unmatched.get(term, ()) for term in sorted(terms)))
+        runs = (
+            slice(max(at - before, 0), at + 1 + after)
             for at, _ in met.most_common(_COMPARED)
-            for start, end in ((at, at + 1), (at, at + 2), (at - 1, at + 1), (at - 1, at + 2))
-            if start >= 0 and end <= len(new.words) and self._is_one_fresh_run(start, end)
-        ]
-        best = max(runs, key=lambda run: alike(*run), default=None)
-        if best is None or alike(*best) < _LEAST_LIKENESS:
+            for before, after in product((0, 1), repeat=2)
+        )
+        best = max(filter(self._is_unmatched_run, runs), key=alike, default=None)
+        if best is None or alike(best) < _LEAST_LIKENESS:
             return None
-        run = new.sentences[best[0] : best[1]]
+        run = other.sentences[best]
         return Sentence("".join(one.text for one in run), run[0].passage)
 
-    def _is_one_fresh_run(self, start: int, end: int) -> bool:
-        new = self._new
-        together = new.sentences[start].passage is new.sentences[end - 1].passage
-        return together and self._old.whole.isdisjoint(new.words[start:end])
+    def _is_unmatched_run(self, run: slice) -> bool:
+        found = self._other.sentences[run]
+        together = found[0].passage is found[-1].passage
+        return together and self._own.whole.isdisjoint(self._other.words[run])
 
     @cached_property
-    def _fresh(self) -> dict[str, list[int]]:
-        """The sentences that only the new edition has, under each of their character pairs."""
+    def _unmatched(self) -> dict[str, list[int]]:
+        """The sentences that only the other edition has, under each of their character pairs."""
         filed = defaultdict(list)
-        for at, words in enumerate(self._new.words):
-            if words not in self._old.whole:
+        for at, words in enumerate(self._other.words):
+            if words not in self._own.whole:
                 for term in set(grams(words)):
                     if len(term) > 1:
                         filed[term].append(at)
         return filed
-
-
-def _stands(words: str, own: _Edition, other: _Edition) -> bool:
-    """Whether the other edition has these words, in sentences to which nothing was added."""
-    if not words or words in other.whole:
-        return True
-    return any(
-        all(one in own.whole or one in own.text for one in touched)
-        for touched in other.holding(words)
-    )

@@ -18,14 +18,16 @@ WRONG_KEYS_AFTER_A_CHANGE = 0.5
 # The chances that an editor must reword a question, even if its key still holds.
 _CHANGED, _REMOVED = 0.3, 0.7
 _PASSAGES = 4
+# A missed change costs an editor more than a needless look.
+_NEARLY_BEST = 0.1
 # Of a claim's terms, by weight: what its evidence must hold, and a further sentence must add.
-_LEAST_SHARE, _LEAST_GAIN = 0.2, 0.08
+_LEAST_SHARE, _LEAST_GAIN = 0.15, 0.08
 _OLD, _NEW = Words("Old edition", "舊版"), Words("New edition", "新版")
 
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    """It finds a question's sentences in the old edition by their words, and needs no reader."""
+    """It finds a question's sentences in the old edition by their words, with no second reading."""
 
     editions: Editions
     old_evidence: EvidenceSource
@@ -39,10 +41,15 @@ class Revision:
             for at, claim in _claims(plan, key)
             for sentence in _evidence_for(self.rarity.wanted(terms_of(claim)), at, found)
         )
-        # A sentence that was written afresh is like no old one, but the answer may have found it.
-        rewritten = deciding if deciding and self.editions.is_new(deciding) else None
-        changes = filter(None, map(self.editions.change_of, rested_on))
-        return [Change(change.old, change.new or rewritten) for change in changes]
+        forward, backward = self.editions.forward, self.editions.backward
+        changed = {old: forward.counterpart(old) for old in rested_on if forward.differs(old)}
+        if deciding and backward.differs(deciding):
+            # A question may echo the new words and not the old.
+            if (old := backward.counterpart(deciding)) and forward.differs(old):
+                changed[old] = forward.counterpart(old) or deciding
+            # A sentence that was written afresh is like no old one, but the answer has found it.
+            changed = {old: new or deciding for old, new in changed.items()}
+        return [Change(old, new) for old, new in changed.items()]
 
 
 def about_the_changes(changes: Sequence[Change]) -> Iterator[Remark]:
@@ -75,11 +82,16 @@ def _claims(plan: Plan, key: str | None) -> list[tuple[int, str]]:
 
 
 def _evidence_for(wanted: Wanted, claim: int, found: Sequence[Evidence]) -> list[Sentence]:
-    """Of the paragraph that fits a claim best, the sentences that it needs."""
+    """A book may say a thing twice, so each paragraph that fits nearly best has its say."""
     likeliest = sorted(found, key=lambda one: -one.chance_for(claim))[:_PASSAGES]
     covers = [(one.chance_for(claim), *_cover(wanted, one)) for one in likeliest]
-    _, share, cover = max(covers, key=lambda c: c[0] * c[1] ** 4, default=(0.0, 0.0, []))
-    return cover if share >= _LEAST_SHARE else []
+    best = max((chance * share**2 for chance, share, _ in covers), default=0.0)
+    return [
+        sentence
+        for chance, share, cover in covers
+        if share >= _LEAST_SHARE and chance * share**2 >= _NEARLY_BEST * best
+        for sentence in cover
+    ]
 
 
 def _cover(wanted: Wanted, evidence: Evidence) -> tuple[float, list[Sentence]]:

@@ -94,6 +94,7 @@ class Draft:
     unsplit: str = ""
     """The stem with its options, kept when they may be only a list within a statement."""
     figures: tuple[bytes, ...] = ()
+    labels: tuple[str, ...] = ()
 
     # What only records have.
     accepted: tuple[str, ...] | None = None

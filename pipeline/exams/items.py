@@ -65,6 +65,7 @@ def finish(draft: Draft, first_index: int | None) -> tuple[Item | None, Problem 
         draft.negated,
         _flags(draft),
         draft.figures,
+        draft.labels if len(draft.labels) == len(draft.options) else (),
     )
     explanation = _shown(draft.explanation)
     item = Item(

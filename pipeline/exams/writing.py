@@ -16,6 +16,8 @@ def item_to_json(item: Item) -> dict[str, Any]:
     record["question"] = question.stem
     if question.options:
         record["options"] = list(question.options)
+    if question.labels:
+        record["labels"] = list(question.labels)
     if question.negated is not None:
         record["negated"] = question.negated
     if item.key is not None:

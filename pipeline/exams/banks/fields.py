@@ -18,7 +18,7 @@ from pipeline.exams.banks.names import (
 )
 from pipeline.exams.draft import Draft, Kind, kind_of
 from pipeline.exams.keys import notation
-from pipeline.exams.paper.options import LABELS
+from pipeline.exams.paper.options import LABELS, own_labels
 from pipeline.records import LETTERS, Flag, QuestionType
 from pipeline.words import Words
 
@@ -62,6 +62,8 @@ def _draft(record: Mapping[str, Any], place: Words, kind: Kind) -> Draft:
     answer = _marked(fields) if fields.get("answer", "") == "" else fields["answer"]
     if isinstance(answer, int) and len(options) > answer >= 0 and str(answer) in options:
         answer = f"{answer}.0"  # a JSON number is a position even if an option reads the same
+    labels = _labels(record.get("labels"))
+    unused = [name for name in _unused(record, headings) if not (labels and name == "labels")]
     draft = Draft(
         place,
         _text(fields, "question"),
@@ -77,7 +79,8 @@ def _draft(record: Mapping[str, Any], place: Words, kind: Kind) -> Draft:
         evidence=_texts(fields, "evidence"),
         negated=_negated(fields.get("negated", "")),
         flags=_flags(_texts(fields, "flags")),
-        own_fields=tuple((name, record[name]) for name in _unused(record, headings)),
+        labels=labels,
+        own_fields=tuple((name, record[name]) for name in unused),
     )
     if draft.kind is Kind.FILL_IN:
         draft = _with_texts_as_keys(draft, answer, headings)
@@ -90,6 +93,14 @@ def _unused(record: Mapping[str, Any], headings: Mapping[str, str]) -> list[str]
     used = {*headings.values(), *(_CORPUS_FIELDS if "qtext" in record else ())}
     empty = {name for name, value in record.items() if value is None and field_name(name)}
     return [name for name in record if name not in used and name not in empty]
+
+
+def _labels(given: Any) -> tuple[str, ...]:
+    """Anything but a run of option labels is the user's own field of that name, such as tags."""
+    if not (isinstance(given, list) and given and str(given[0]) in LABELS):
+        return ()
+    labels = own_labels(LABELS[str(given[0])][0], len(given))
+    return labels if list(labels) == given else ()
 
 
 def _marked(fields: Mapping[str, Any]) -> str:

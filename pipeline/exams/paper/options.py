@@ -73,6 +73,11 @@ class Run:
         return self.labels[0].family == "letter"
 
 
+def own_labels(family: str, count: int) -> tuple[str, ...]:
+    """What a paper calls that many options; nothing for our own A, B, C."""
+    return () if family == "letter" else tuple(_FAMILIES[family][0][:count])
+
+
 def find_options(text: str) -> Run | None:
     found = _undoubled(tuple(_labels(_LABEL, text)), text)
     # Nearly always the only labels are the options' own, in order, and nothing needs weighing.

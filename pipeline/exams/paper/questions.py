@@ -10,7 +10,7 @@ from pipeline.exams import blanks
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.keys import notation
 from pipeline.exams.paper.answers import REMARK, part_answer
-from pipeline.exams.paper.options import Run, are_parts, find_options
+from pipeline.exams.paper.options import Run, are_parts, find_options, own_labels
 from pipeline.exams.paper.passages import GLOSS, has_cue, split_before_passage
 from pipeline.exams.paper.slots import ABOUT_AT_END, peel_end, peel_middle, peel_start
 
@@ -118,6 +118,7 @@ def _with_options(draft: Draft, stem: str, run: Run, last: str) -> Draft:
         draft,
         stem=unwrap(stem),
         options=tuple(options),
+        labels=own_labels(run.labels[0].family, len(options)),
         fault=run.fault,
         first_index=draft.first_index if run.lettered else 1,
     )
