@@ -1,4 +1,4 @@
-"""The cost and recall of finding duplicates in a large bank: python -m benchmarks.duplicates DATA"""
+"""The cost and recall of duplicate detection: python -m benchmarks.duplicates DATA"""
 
 from __future__ import annotations
 

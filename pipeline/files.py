@@ -18,6 +18,9 @@ from pipeline.words import Words, verbatim
 GENERATOR = "textbook-qa"
 """What our pages and workbooks name as their maker."""
 
+COVERAGE_SHEET = Words("Coverage", "各課涵蓋情形")
+UNTESTED_SHEET = Words("Untested", "沒考到的段落")
+
 _HEAD_BYTES = 4096
 _LONGEST_LINE = 1 << 20
 _OUR_OPENINGS = re.compile(
@@ -98,6 +101,12 @@ def is_our_output(path: Path) -> bool:
         first = json.loads(head.partition("\n")[0])
         return isinstance(first, dict) and any(names <= first.keys() for names in _OUR_FIELDS)
     return False
+
+
+def is_our_sheet(path: Path, name: str) -> bool:
+    """Whether a check added this sheet to a bank, so that it holds neither questions nor keys."""
+    ours = any(name in (sheet, sheet.chinese) for sheet in (COVERAGE_SHEET, UNTESTED_SHEET))
+    return ours and is_our_output(path)
 
 
 def cache_folder(name: str) -> Path:

@@ -29,6 +29,7 @@ from pipeline.exams.paper.cleaning import clean
 from pipeline.exams.paper.numbering import check_numbering
 from pipeline.exams.paper.reading import Paper, read_paper
 from pipeline.exams.paper.running_text import running_text
+from pipeline.files import is_our_sheet
 from pipeline.words import Words
 
 _NO_TEXT = Words("a picture in which no text was found", "這一頁是圖片，辨識不到文字")
@@ -56,7 +57,8 @@ def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -
     elif kind is Format.MOODLE:
         content = _bank(read_moodle_xml(path))
     elif kind in SHEETS:
-        content = _from_workbook(read_tables(path, kind, encoding), only_keys)
+        tables = read_tables(path, kind, encoding)
+        content = _from_workbook([t for t in tables if not is_our_sheet(path, t.name)], only_keys)
     elif kind is Format.JSON:
         text, notes = read_text(path, encoding)
         content = _from_json(path, list(json_records(path, text)), only_keys)

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from openpyxl import load_workbook
 
 from pipeline.errors import InputError
+from pipeline.exams import item_to_json, read_exam, read_questions
 from pipeline.records import (
     Answer,
     Basis,
@@ -236,3 +237,75 @@ def test_figures_are_inside_the_page_and_own_fields_stay(tmp_path):
     assert page(tmp_path, [(item, ANSWER)]).img["src"] == "data:image/png;base64,iVBORw=="
     record = answer_to_json(item, ANSWER)
     assert (record["grade"], record["rule"]) == (5, "highest")
+
+
+def test_a_chinese_table_has_the_papers_labels_and_no_english(tmp_path):
+    paper = tmp_path / "paper.txt"
+    paper.write_text("（２）7. 哪一條河最長？①淡水河②濁水溪", encoding="utf-8")
+    [item] = read_questions([item_to_json(*read_exam(paper).items)], "saved").items
+    first, second = table(
+        tmp_path / "a.csv", [(item, ANSWER), (STATEMENT, DOUBTED)], presentation=CHINESE
+    )
+    assert (first["選項"], first["作答"], first["解答"]) == ("① 淡水河\n② 濁水溪", "②", "②")
+    assert (second["作答"], second["解答"], first["出處"]) == (
+        "對",
+        "錯",
+        "課本，河川，社會.pdf，第 12 頁",
+    )
+    assert [one.text for one in page(tmp_path, [(item, ANSWER)]).select(".letter")] == ["①", "②"]
+    assert not item.own_fields
+
+
+def test_labels_that_name_no_options_are_the_users_own():
+    [item] = read_questions([item_to_json(ITEM) | {"labels": ["地理", "河川"]}], "saved").items
+    assert (item.question.labels, item.own_fields) == ((), (("labels", ["地理", "河川"]),))
+
+
+def test_files_name_the_exam_and_follow_the_page(tmp_path):
+    shown = Presentation("期中考 R&D", Language.ENGLISH, "unsure", frozenset({"8"}))
+    answered = [(ITEM, ANSWER), (STATEMENT, DOUBTED)]
+    rows = table(tmp_path / "a.xlsx", answered, presentation=shown)
+    assert [row["checked"] for row in rows] == [False, True]
+    book = load_workbook(tmp_path / "a.xlsx")
+    assert (book.properties.title, book.active.oddHeader.center.text) == (shown.name, "期中考 R&&D")
+    html = page(tmp_path, answered, presentation=shown)
+    assert shown.name in html.title.text and shown.name in html.h1.text
+    assert [one["value"] for one in html.select("input[checked]")] == ["en", "unsure"]
+
+
+def test_nothing_is_rounded_up_to_certainty(tmp_path):
+    sure = replace(ANSWER, confidence=0.99999)
+    assert table(tmp_path / "a.xlsx", [(ITEM, sure)])[0]["confidence"] < 1
+    assert '">99%"' in load_workbook(tmp_path / "a.xlsx").active["F2"].number_format
+    assert "100%" not in page(tmp_path, [(ITEM, sure)] * 300 + [(STATEMENT, DOUBTED)]).main.text
+
+
+def test_a_groups_passage_is_printed_once(tmp_path):
+    text = f"小明到了西螺。{SUPPORT}"
+    cited = Citation(Passage(Source.EXAM, "", text), text, 1, SUPPORT)
+    group = [
+        (Item(replace(ITEM.question, id=name, passage=text)), replace(ANSWER, evidence=(cited,)))
+        for name in "12"
+    ]
+    assert page(tmp_path, group).main.text.count("小明") == 1
+    rows = table(tmp_path / "a.csv", group)
+    assert (str(rows).count("小明"), rows[1]["passage"]) == (1, "As for question 1")
+
+
+@pytest.mark.parametrize(
+    ("name", "guard"), [("2-7", "\t"), ("1-2-3", "\t"), ("7", ""), ("G5-03", "")]
+)
+def test_an_id_is_no_date_to_excel(tmp_path, name, guard):
+    item = Item(replace(ITEM.question, id=name))
+    assert table(tmp_path / "a.csv", [(item, ANSWER)])[0]["id"] == name + guard
+
+
+def test_a_neighbouring_paragraph_that_was_read_is_not_grey(tmp_path):
+    before = replace(PARAGRAPH, text="讀過這句。沒讀這句。", number=0)
+    answer = replace(ANSWER, evidence=(*ANSWER.evidence, Citation(before, "讀過這句。")))
+    html = page(tmp_path, [(ITEM, answer)], lesson_of=lambda cited: [before, PARAGRAPH])
+    spans = html.select_one(".context")("span")
+    assert [(*one["class"], one.text) for one in spans] == [
+        ("read", "讀過這句。"),
+        ("unread", "沒讀這句。"),
+    ]

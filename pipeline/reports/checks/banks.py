@@ -16,6 +16,7 @@ from pipeline.documents.lines import PICTURE
 from pipeline.documents.sheets.table import Table
 from pipeline.exams.banks.rows import is_header, is_section_title
 from pipeline.exams.draft import SHOWN_PICTURE
+from pipeline.files import is_our_sheet
 from pipeline.records import Item
 from pipeline.reports.cells import CHECKED
 from pipeline.reports.checks import tables
@@ -25,7 +26,6 @@ from pipeline.words import Language, Words
 
 _ROW = Column(Words("original_row", "原列號"), 13)
 _OURS = {c.name.in_language(one) for c in (*tables.FOUND, CHECKED, _ROW) for one in Language}
-_OUR_SHEETS = {n.in_language(one) for n in (tables.COVERAGE, tables.UNTESTED) for one in Language}
 _NOT_CHECKED = Words("Not checked.", "未檢查。")
 # Only a number that would be shown again as it was written: not 007, 1.50 or an account's.
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,9}|-?(?:0|[1-9][0-9]{0,6})\.[0-9]{0,3}[1-9]")
@@ -45,7 +45,8 @@ def read_bank(path: Path, items: Sequence[Item], encoding: str | None = None) ->
     ids = frozenset(item.question.id for item in items if item.row)
     if not ids or (kind := detect_format(path)) not in SHEETS:
         return Bank(path, (), frozenset())
-    return Bank(path, tuple(read_tables(path, kind, encoding)), ids)
+    sheets = read_tables(path, kind, encoding)
+    return Bank(path, tuple(one for one in sheets if not is_our_sheet(path, one.name)), ids)
 
 
 def bank_sheets(
@@ -59,11 +60,10 @@ def bank_sheets(
             if one.item.row and one.item.question.id in bank.ids:
                 rows[one.item.row[0]].setdefault(one.item.row[1] - 1, []).append(one)
         left = [one for one in left if not (one.item.row and one.item.question.id in bank.ids)]
-        earlier = any(_our_columns(table) for table in bank.tables)
         for table in bank.tables:
             if table.name in rows:
                 yield _Annotated(table, rows[table.name], presentation).sheet()
-            elif others and not (earlier and table.name in _OUR_SHEETS):
+            elif others:
                 cells = [list(map(_cell, row)) for row in table.rows]
                 kept.append(Sheet(table.name, cells, _widths(table.rows), (), table.hidden))
     if left:

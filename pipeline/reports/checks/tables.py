@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pipeline.checking.records import Audit, Checked
+from pipeline.files import COVERAGE_SHEET, UNTESTED_SHEET
 from pipeline.reports.cells import (
     CHECKED,
     answer_cell,
@@ -23,7 +24,6 @@ from pipeline.reports.sheets import Cell, Chance, Column, Sheet
 from pipeline.words import Language, Words, verbatim
 
 QUESTIONS = Words("Check", "檢查結果")
-COVERAGE, UNTESTED = Words("Coverage", "各課涵蓋情形"), Words("Untested", "沒考到的段落")
 # None is a name that an exam's reader knows, so a corrected report can be checked again.
 FOUND = (
     Column(Words("doubt", "疑慮程度"), 11),
@@ -115,8 +115,8 @@ def coverage_sheets(audit: Audit, language: Language) -> Iterator[Sheet]:
         named, ids = (one.title or one.lesson, one.lesson), listed(one.questions, language)
         lessons.append([*named, len(one.questions), one.tested, len(one.untested), ids])
         untested += ([*named, p.number + 1, p.page, p.text] for p in one.untested)
-    yield replace(Sheet.of(COVERAGE, _COVERAGE, lessons, language), charted=(3, 4))
-    yield Sheet.of(UNTESTED, _UNTESTED, untested, language)
+    yield replace(Sheet.of(COVERAGE_SHEET, _COVERAGE, lessons, language), charted=(3, 4))
+    yield Sheet.of(UNTESTED_SHEET, _UNTESTED, untested, language)
 
 
 def _own(value: object) -> Cell:
