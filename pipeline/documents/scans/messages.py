@@ -19,8 +19,8 @@ MOST_PIXELS = 110_000_000
 MOST_PAGES = 500
 LONGEST_SIDE = 12_000
 WITHOUT_OCR = Words(
-    'some pages need OCR, which is not installed: pip install "textbook-qa[ocr]"',
-    '部分頁面需要文字辨識，但尚未安裝：pip install "textbook-qa[ocr]"',
+    'some pages need OCR, which is not installed: pip install ".[ocr]"',
+    '部分頁面需要文字辨識，但尚未安裝：pip install ".[ocr]"',
 )
 
 _status: ContextVar[Status] = ContextVar("status", default=logging.getLogger(__name__).info)
@@ -50,8 +50,8 @@ def announce_ocr(path: Path, number: int, total: int) -> None:
             ),
             at(path),
             Words(
-                'Install it with: pip install "textbook-qa[ocr]"',
-                '請執行 pip install "textbook-qa[ocr]" 安裝。',
+                'Install it in the project folder with: pip install ".[ocr]"',
+                '請在專案資料夾執行 pip install ".[ocr]" 安裝。',
             ),
         )
     _status.get()(

@@ -12,6 +12,7 @@ from pipeline.readers.base import Prompt, Result, Scores, Unread
 from pipeline.readers.genmc.backbone import Clue
 from pipeline.readers.genmc.network import GenMC
 from pipeline.readers.genmc.vocabulary import in_script_of
+from pipeline.words import Words
 
 
 class GenMCReader:
@@ -36,9 +37,13 @@ class GenMCReader:
             return self._shown(plan, clue)
 
     def score(self, prompts: Sequence[Prompt]) -> list[Result]:
+        base = self._network.design.base
         unread = Unread(
-            f"The tokenizer of {self._network.design.base} cannot represent this question's "
-            "language; use a model trained on another backbone."
+            Words(
+                f"The tokenizer of {base} cannot represent this question's language; use a model "
+                "trained on another backbone.",
+                f"{base} 的斷詞器無法表示這一題的語言；請改用以其他基礎模型訓練的模型。",
+            )
         )
         with self._lock, torch.inference_mode():
             readable = [prompt for prompt in prompts if self._can_read(prompt.plan)]

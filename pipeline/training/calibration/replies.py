@@ -16,7 +16,7 @@ from pipeline.records import Answer, Item
 from pipeline.selection.decision import Method
 from pipeline.training.calibration.fitting import LEAST_CASES
 from pipeline.training.calibration.log_linear import fit, yes_or_no
-from pipeline.training.calibration.study import FOLDS, Figures
+from pipeline.training.calibration.study import FOLDS, Figures, lesson_of
 from pipeline.words import NOTHING, Words
 
 
@@ -42,14 +42,14 @@ def fit_replies(
             {"language_model": language_model, "weights": weights}
         )
 
-    lessons = sorted({_lesson(one.item) for one in replied})
+    lessons = sorted({lesson_of(one.item) for one in replied})
     held_out = []
     for fold in (set(lessons[number::FOLDS]) for number in range(FOLDS)):
-        calibration = fitted([one for one in replied if _lesson(one.item) not in fold])
+        calibration = fitted([one for one in replied if lesson_of(one.item) not in fold])
         held_out += [
             (item, replace(answer, confidence=calibration.confidence(reply)))
             for item, reply, answer in replied
-            if _lesson(item) in fold
+            if lesson_of(item) in fold
         ]
     as_given = Figures.of((one.item, one.answer) for one in replied)
     return fitted(replied), {"as given": as_given, "calibrated": Figures.of(held_out)}
@@ -68,7 +68,7 @@ def _ask(answerer: Answerer, items: Sequence[Item], progress: Progress) -> list[
 
 
 def _require_enough(items: Sequence[Item]) -> None:
-    least, lessons = 2 * LEAST_CASES, len(set(map(_lesson, items)))
+    least, lessons = 2 * LEAST_CASES, len(set(map(lesson_of, items)))
     if len(items) < least or lessons < 2:
         raise InputError(
             Words(
@@ -78,7 +78,3 @@ def _require_enough(items: Sequence[Item]) -> None:
                 f"目前是 {lessons} 課共 {len(items)} 題。",
             )
         )
-
-
-def _lesson(item: Item) -> str:
-    return item.lesson or item.question.id

@@ -56,7 +56,7 @@ class Study:
                     f"校準至少需要 {2 * LEAST_CASES} 題有答案的題目，目前只有 {len(items)} 題。",
                 )
             )
-        lessons = sorted(set(map(_lesson, items.values())))
+        lessons = sorted(set(map(lesson_of, items.values())))
         self._folds = {lesson: number % FOLDS for number, lesson in enumerate(lessons)}
         cases = [
             (self._fold(item), case)
@@ -115,7 +115,7 @@ class Study:
         return zip(progress(items, verbatim(questions.name)), readings, strict=True)
 
     def _fold(self, item: Item) -> int:
-        return self._folds[_lesson(item)]
+        return self._folds[lesson_of(item)]
 
 
 def recall(readings: Iterable[tuple[Item, Reading]], k: int) -> float | None:
@@ -136,5 +136,5 @@ class _Finding:
         return self.by(plan)
 
 
-def _lesson(item: Item) -> str:
+def lesson_of(item: Item) -> str:
     return item.lesson or item.question.id

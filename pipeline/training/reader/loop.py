@@ -24,6 +24,7 @@ from pipeline.records import Item
 from pipeline.training.reader.checkpoint import Checkpoint, Progress
 from pipeline.training.reader.examples import Example
 from pipeline.training.reader.sampling import Exercise, Sampler
+from pipeline.words import Words
 
 _WARM_UP_SHARE = 0.05
 _log = logging.getLogger(__name__)
@@ -138,7 +139,12 @@ class Run:
         accuracies = progress.dev_accuracies
         if dev:
             accuracies.append(self._accuracy(dev))
-            _log.info("\nEpoch %d: dev accuracy %.3f", epoch, accuracies[-1])
+            shown = f"{accuracies[-1]:.3f}"
+            _log.info(
+                Words(
+                    f"\nEpoch {epoch}: dev accuracy {shown}", f"\n第 {epoch} 輪：驗證答對率 {shown}"
+                )
+            )
         if not dev or accuracies[-1] == max(accuracies):
             progress.kept_epoch = epoch
             if self._accelerator.is_main_process:
