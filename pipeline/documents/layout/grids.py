@@ -57,7 +57,9 @@ def grid_of(box: Box, level: Mask, upright: Mask, em: float) -> Grid | None:
             spanned[column:right] = [len(cells)] * (right - column)
         edges = np.array([xs[column], ys[row], xs[right], ys[below]]) / PIXELS_PER_POINT
         cells.append(Box(*(edges + (box.left, box.top) * 2).tolist()))
-    return Grid(box, cells, rows)
+    # A stray stroke that parts no cells would only repeat a row or a column.
+    columns = dict.fromkeys(zip(*rows, strict=True))
+    return Grid(box, cells, list(dict.fromkeys(zip(*columns, strict=True))))
 
 
 def _lattice(level: Mask, upright: Mask, slack: int) -> tuple[list[int], list[int]]:

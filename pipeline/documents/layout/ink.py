@@ -12,6 +12,8 @@ from pipeline.documents.layout.page import PIXELS_PER_POINT, Box, Glyph, Page
 from pipeline.documents.layout.pixels import Mask, components, mask_of, opened, widened, window
 
 _CONTRAST = 45
+_PALE = 170
+"""Blanks and most tables' rules are darker than this, and a watermark's strokes are not."""
 _MOST_PIECES = 500
 _PAGE_HIGH = 0.65
 _STROKE = 7
@@ -36,7 +38,8 @@ class Ink:
 def ink_of(page: Page, em: float) -> Ink:
     """Only edges count as ink, so a shaded box is a frame, and a photo's shadows are nothing."""
     grey = np.asarray(page.drawing)
-    edges = widened(grey, 3) - widened(grey, 3, np.minimum) > _CONTRAST
+    darkest = widened(grey, 3, np.minimum)
+    edges, dark = widened(grey, 3) - darkest > _CONTRAST, darkest < _PALE
     ink = Ink()
     if not edges.any():
         return ink
@@ -51,13 +54,15 @@ def ink_of(page: Page, em: float) -> Ink:
     for box, own in components(level | upright, em):
         area = window(box)
         if box.height < _THICKEST_RULE * em:
-            ink.rules.append(box)
+            if dark[area].any():
+                ink.rules.append(box)
             continue
         tall = _PAGE_HIGH * len(grey)
         within = _apart_from_page_rules(own, tall, pixels) if len(own) > tall else None
         for inner, part in [(box, own)] if within is None else components(within, em, box):
             inside = window(inner)
-            if grid := grid_of(inner, part & level[inside], part & upright[inside], em):
+            ruled = part & dark[inside] if dark[inside][part].mean() > 0.8 else part
+            if grid := grid_of(inner, ruled & level[inside], ruled & upright[inside], em):
                 ink.frames.append(grid)
                 rest[inside] &= ~widened(part, 5)
         if within is not None:

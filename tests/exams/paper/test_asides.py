@@ -135,3 +135,9 @@ def test_boxed_keys_and_a_table_in_an_explanation_never_reach_a_passage(read):
     )
     assert (keys(exam), passages(exam)) == (list("ACBB"), [""] * 4)
     assert "52" in exam.items[0].explanation
+
+
+def test_a_watermarks_strokes_part_no_cells_and_make_no_blanks(read):
+    strokes = ["q 0.75 G", rule(330, 118, 330, 144), rule(358, 139, 384, 139), "Q"]
+    exam = read(paper("右表中哪裡的漁獲最多？") + strokes + table(300, 104, CATCH))
+    assert passages(exam) == [CATCH_TEXT]
