@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-_PROGRAM = Path(__file__).parents[1] / "run_pipeline.py"
+PROGRAM = Path(__file__).parents[1] / "run_pipeline.py"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Cost:
 
 def run_command(*arguments: object) -> Cost:
     started = time.perf_counter()
-    command = [sys.executable, str(_PROGRAM), *map(str, arguments)]
+    command = [sys.executable, str(PROGRAM), *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)

@@ -8,20 +8,24 @@ of their own, and the times of builds include starting Python and Java.
 from __future__ import annotations
 
 import argparse
-import json
 import random
 import shutil
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.command import run_command
-from pipeline.corpus.wikipedia.passages import read_wikipedia
+from pipeline.corpus.wikipedia.article import article_url
+from pipeline.corpus.wikipedia.files import read_articles
+from pipeline.corpus.wikipedia.passages import article_passages
+from pipeline.corpus.wikipedia.variants import Wordings
 from pipeline.exams import read_exam
+from pipeline.files import json_lines
 from pipeline.index.manifest import read_manifest
 from pipeline.index.opened import Index
 from pipeline.text.folding import sentences
@@ -35,7 +39,9 @@ QUESTIONS = 300
 
 class Recombiner:
     def __init__(self, sample: Path) -> None:
-        articles = list(read_wikipedia(sample, print))
+        with sample.open("rb") as file:
+            read = read_articles(sample, file, Counter())
+            articles = list(filter(None, (article_passages(each, Wordings()) for each in read)))
         self._titles = [article[0].title for article in articles]
         self._sentences = [
             sentence
@@ -47,16 +53,19 @@ class Recombiner:
         self._random = random.Random(0)
         self.passage_length = SENTENCES_PER_PASSAGE * statistics.mean(map(len, self._sentences))
 
+    def articles(self, start: int, stop: int) -> Iterator[dict[str, str]]:
+        """Those that hold the passages from `start` to `stop`."""
+        for first in range(start, stop, PASSAGES_PER_ARTICLE):
+            text = "\n".join(
+                "".join(self._random.choices(self._sentences, k=SENTENCES_PER_PASSAGE))
+                for _ in range(min(PASSAGES_PER_ARTICLE, stop - first))
+            )
+            title = self._random.choice(self._titles)
+            yield {"id": str(first), "url": article_url(title), "title": title, "text": text}
+
     def write(self, path: Path, start: int, stop: int) -> None:
         with path.open("w", encoding="utf-8") as lines:
-            for first in range(start, stop, PASSAGES_PER_ARTICLE):
-                text = "\n".join(
-                    "".join(self._random.choices(self._sentences, k=SENTENCES_PER_PASSAGE))
-                    for _ in range(min(PASSAGES_PER_ARTICLE, stop - first))
-                )
-                title = self._random.choice(self._titles)
-                article = {"id": str(first), "title": title, "text": text}
-                lines.write(json.dumps(article, ensure_ascii=False) + "\n")
+            lines.writelines(json_lines(self.articles(start, stop)))
 
 
 def retrieval_milliseconds(folder: Path, queries: Sequence[str]) -> list[float]:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, Never
 
 from tqdm import tqdm
 
@@ -12,6 +15,7 @@ from pipeline.cli.info import describe_part
 from pipeline.index.build import build_index
 from pipeline.index.manifest import read_manifest
 from pipeline.index.report import Change, warn_of_omissions
+from pipeline.words import Words
 
 _MOST_FILES_LISTED = 40
 
@@ -19,7 +23,7 @@ _MOST_FILES_LISTED = 40
 def configure(parser: argparse.ArgumentParser) -> None:
     for flag, summary in (
         ("--textbooks", "a lesson file or a folder of them"),
-        ("--wikipedia", "an XML dump, WikiExtractor's output or article JSON Lines, or a folder"),
+        ("--wikipedia", "Parquet, a dump, WikiExtractor's output or JSON Lines, or a folder"),
     ):
         parser.add_argument(
             flag,
@@ -41,21 +45,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with tqdm(bar_format="[{elapsed}] {desc}", disable=None, leave=False) as status:
-        report = build_index(
-            arguments.index,
-            arguments.textbooks,
-            arguments.wikipedia,
-            encoding=arguments.encoding,
-            status=status.set_description_str,
-        )
+    build_and_report(arguments.index, arguments.textbooks, arguments.wikipedia, arguments.encoding)
+
+
+def progress_bar(**options: Any) -> tqdm[Never]:
+    """A log file gets a line now and then, where a terminal gets a moving bar."""
+    return tqdm(mininterval=0.2 if sys.stderr.isatty() else 10, miniters=0, **options)
+
+
+def build_and_report(
+    index: Path, textbooks: Sequence[Path], wikipedia: Sequence[Path], encoding: str | None = None
+) -> None:
+    with progress_bar(bar_format="[{elapsed}] {desc}", delay=0.2, leave=False) as bar:
+
+        def status(step: Words) -> None:
+            # On a terminal each step shows at once, for the next may be long in coming.
+            bar.set_description_str(step, refresh=sys.stderr.isatty())
+            bar.update()
+
+        report = build_index(index, textbooks, wikipedia, encoding=encoding, status=status)
     warn_of_omissions(report)
     changed = [file for file in report.files if file.change is not Change.UNCHANGED]
     # A removal may be a slip, so each is named however many files there are.
     for file in changed:
         if len(changed) <= _MOST_FILES_LISTED or file.change is Change.REMOVED:
             print(f"{file.change:<9}{file.passages:>9,} passages  {file.path}")
-    for source, part in read_manifest(arguments.index).parts.items():
+    for source, part in read_manifest(index).parts.items():
         counts = Counter(file.change for file in report.files if file.source is source)
         changes = ", ".join(f"{count:,} {change}" for change, count in counts.items())
         print(f"{describe_part(source, part)} ({changes or 'kept as it was'})")

@@ -4,38 +4,33 @@ from __future__ import annotations
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pipeline.corpus.textbooks.reading import read_textbook
-from pipeline.corpus.wikipedia.passages import read_wikipedia
 from pipeline.errors import InputError, TextbookQAError
 from pipeline.files import cache_folder
-from pipeline.index import entries, store
+from pipeline.index import store
+from pipeline.index.articles import add_articles
+from pipeline.index.draft import open_draft
 from pipeline.index.inputs import SourceFile, identify, list_files, location
 from pipeline.index.lucene.jvm import LuceneError
-from pipeline.index.lucene.writer import LuceneWriter
 from pipeline.index.manifest import (
     NAME,
     VERSION,
     DamagedIndexError,
-    IndexedFile,
     Manifest,
     Part,
     read_manifest,
     write_manifest,
 )
 from pipeline.index.report import BuildReport, FileReport, changes, warn_of_omissions
+from pipeline.index.textbooks import add_lessons
 from pipeline.progress import Status
-from pipeline.records import Passage, Source
-from pipeline.words import Words, joined, verbatim
+from pipeline.records import Source
+from pipeline.words import Words, verbatim
 
 log = logging.getLogger(__name__)
-
-# Changing a lesson rewrites the segment that holds it, so textbooks keep theirs small.
-_SEGMENT_MB = {Source.TEXTBOOK: 32.0, Source.WIKIPEDIA: 1024.0}
-_PROGRESS_STEP = 2000
 
 
 def build_index(
@@ -48,7 +43,8 @@ def build_index(
 ) -> BuildReport:
     """Make each source that is given hold exactly these files; leave the other as it is.
 
-    The index changes all at once or not at all. `encoding` is that of the textbooks' text files.
+    The index changes all at once or not at all, and a build that was stopped is taken up where it
+    was. `encoding` is that of the textbooks' text files.
     """
     given = {Source.TEXTBOOK: textbooks, Source.WIKIPEDIA: wikipedia}
     return _Build(folder, encoding, status).run(given, wait=False)
@@ -118,22 +114,12 @@ class _Build:
                 del parts[source]
         return parts
 
-    def _update(self, source: Source, paths: Sequence[Path], old: Part | None) -> Part:
-        known = {file.key: file for file in old.files} if old else {}
-        files = identify(source, paths, list(known.values()), self.encoding, self.status)
-        wanted = {file.key for file in files}
-        if old is None or wanted != known.keys():
-            base = old if wanted & known.keys() else None
-            target = store.new_part_folder(self.folder, source, base)
+    def _update(self, source: Source, paths: Sequence[Path], part: Part | None) -> Part:
+        known = part.files if part else ()
+        files = identify(source, paths, known, self.encoding, self.status)
+        if part is None or {file.key for file in files} != {file.key for file in known}:
             try:
-                with LuceneWriter(target, _SEGMENT_MB[source]) as writer:
-                    for key in known.keys() - wanted:
-                        writer.delete(entries.file_key(key))
-                    for file in files:
-                        if file.key not in known:
-                            known[file.key] = self._add(writer, source, file)
-                    self.status(Words(f"Writing the {source} index", "正在寫入索引"))
-                    writer.commit()
+                part = self._write(source, files, part)
             except LuceneError as error:
                 raise TextbookQAError(
                     Words(
@@ -146,52 +132,21 @@ class _Build:
                         "請檢查磁碟的可用空間後再試一次。",
                     ),
                 ) from None
-            old = Part(target.name, {f.name: f.stat().st_size for f in target.iterdir()}, ())
-        indexed = (replace(known[f.key], path=location(f.path), stamp=f.stamp) for f in files)
-        return replace(old, files=tuple(indexed))
+        by_key = {file.key: file for file in part.files}
+        indexed = (replace(by_key[f.key], path=location(f.path), stamp=f.stamp) for f in files)
+        return replace(part, files=tuple(indexed))
 
-    def _add(self, writer: LuceneWriter, source: Source, file: SourceFile) -> IndexedFile:
-        reading = Words(f"Reading {file.path.name}", f"正在讀取 {file.path.name}")
-        self.status(reading)
-        notes: list[Words] = []
-        digest = hashlib.sha256()
-        documents = passages = 0
-        for document in self._documents(source, file.path, notes):
-            for row in entries.encode(document, entries.Origin(file.key, documents)):
-                writer.add(row)
-                digest.update(entries.content(row))
-                passages += 1
-                if passages % _PROGRESS_STEP == 0:
-                    so_far = Words(f"{passages:,} passages", f"{passages:,} 段")
-                    self.status(joined([reading, so_far], ": ", "："))
-            documents += 1
-        return IndexedFile(
-            path=location(file.path),
-            stamp=file.stamp,
-            sha256=file.sha256,
-            key=file.key,
-            digest=digest.hexdigest(),
-            documents=documents,
-            passages=passages,
-            notes=tuple(notes),
-        )
-
-    def _documents(self, source: Source, path: Path, notes: list[Words]) -> Iterator[list[Passage]]:
-        if source is Source.WIKIPEDIA:
-            yield from read_wikipedia(path, notes.append)
-            return
-        textbook = read_textbook(path, encoding=self.encoding)
-        notes += textbook.notes
-        lesson: list[Passage] = []
-        for passage in textbook.passages:
-            if lesson and (
-                passage.document != lesson[-1].document or passage.number <= lesson[-1].number
-            ):
-                yield lesson
-                lesson = []
-            lesson.append(passage)
-        if lesson:
-            yield lesson
+    def _write(self, source: Source, files: Sequence[SourceFile], published: Part | None) -> Part:
+        wanted = {file.key for file in files}
+        with open_draft(self.folder, source, published, wanted) as draft:
+            draft.keep_only(wanted)
+            lacking = [file for file in files if draft.lacks(file)]
+            if source is Source.TEXTBOOK:
+                add_lessons(draft, lacking, self.encoding, self.status)
+            else:
+                add_articles(draft, lacking, self.status)
+            self.status(Words(f"Writing the {source} index", "正在寫入索引"))
+            return draft.finish()
 
 
 def _warn_of_damage(part: Words, error: DamagedIndexError) -> None:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pipeline.index.lucene.rows import Row
-from pipeline.index.terms import passage_terms
 from pipeline.records import Passage, Source
 
 EVERY_OPENING = "o"
@@ -39,22 +38,27 @@ def opening_key(document: str) -> str:
     return f"o{_token(document)}"
 
 
-def encode(passages: Sequence[Passage], origin: Origin) -> Iterator[Row]:
-    """The rows of one document."""
+def encode(passages: Sequence[Passage], terms: Iterable[str], origin: Origin) -> list[Row]:
+    """The rows of one document. `terms` has those of each passage, with spaces between."""
+    if not passages:
+        return []
     document = passages[0].document
     keys = f"{file_key(origin.file_key)} {document_key(document)}"
-    for place, passage in enumerate(passages):
+    rows = []
+    for place, (passage, contents) in enumerate(zip(passages, terms, strict=True)):
         fields = [document, passage.text, passage.number, passage.title, passage.file]
-        yield Row(
+        row = Row(
             id=_storable(
                 f"{document[:_ID_LENGTH]}:{place:05}:{origin.file_key[:8]}:{origin.ordinal}"
             ),
-            contents=passage_terms(passage),
+            contents=contents,
             raw=_storable(
                 _to_json([*fields, passage.page, passage.url, origin.ordinal, origin.file_key])
             ),
             keys=keys if place else f"{keys} {opening_key(document)} {EVERY_OPENING}",
         )
+        rows.append(row)
+    return rows
 
 
 def decode(source: Source, raw: str) -> tuple[Passage, Origin]:

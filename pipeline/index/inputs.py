@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pipeline import __version__
 from pipeline.corpus.textbooks.reading import TEXTBOOK_SUFFIXES
-from pipeline.corpus.wikipedia.files import FORMATS
-from pipeline.corpus.wikipedia.passages import is_wikipedia_file
+from pipeline.corpus.wikipedia.files import FORMATS, is_wikipedia_file
+from pipeline.corpus.wikipedia.passages import READING
 from pipeline.errors import InputError
 from pipeline.files import is_our_output
 from pipeline.index.manifest import MARKER, IndexedFile
@@ -89,7 +89,7 @@ def identify(
     # Lessons are small, so they are always hashed, and read again by each new release.
     is_textbook = source is Source.TEXTBOOK
     hashes = {} if is_textbook else {(file.path, file.stamp): file.sha256 for file in known}
-    reading = (__version__, encoding) if is_textbook else ()
+    reading = (__version__, encoding) if is_textbook else (READING,)
     copies: Counter[tuple[str, str]] = Counter()
     files = []
     for path in paths:

@@ -133,13 +133,13 @@ def read_manifest(folder: Path) -> Manifest:
         ) from None
 
 
-def indexed_paths(folder: Path) -> list[Path]:
+def indexed_paths(folder: Path, only: Source | None = None) -> list[Path]:
     """The files that an index was built from; none if there is no sound index to say."""
     try:
-        parts = read_manifest(folder).parts.values()
+        parts = read_manifest(folder).parts.items()
     except InputError:
         return []
-    return [Path(file.path) for part in parts for file in part.files]
+    return [Path(f.path) for source, part in parts if only in (None, source) for f in part.files]
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -148,21 +148,22 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     write_text(folder / NAME, json.dumps(fields, indent=1) + "\n")
 
 
+def file_from(fields: dict[str, Any]) -> IndexedFile:
+    return IndexedFile(**{**fields, "notes": tuple(map(_note, fields["notes"]))})
+
+
+def file_to_json(file: IndexedFile) -> dict[str, Any]:
+    return asdict(file) | {"notes": [[note, note.chinese, note.settings] for note in file.notes]}
+
+
 def _part(fields: dict[str, Any]) -> Part:
     if not PART_FOLDER.fullmatch(fields["folder"]):
         raise ValueError
-    files = (
-        IndexedFile(**{**file, "notes": tuple(map(_note, file["notes"]))})
-        for file in fields["files"]
-    )
-    return Part(fields["folder"], fields["sizes"], tuple(files))
+    return Part(fields["folder"], fields["sizes"], tuple(map(file_from, fields["files"])))
 
 
 def _part_to_json(part: Part) -> dict[str, Any]:
-    files = [
-        asdict(file) | {"notes": [[note, note.chinese, note.settings] for note in file.notes]}
-        for file in part.files
-    ]
+    files = list(map(file_to_json, part.files))
     return {"folder": part.folder, "sizes": part.sizes, "files": files}
 
 

@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -18,6 +18,7 @@ from pipeline.index.manifest import (
     NAME,
     PART_FOLDER,
     DamagedIndexError,
+    IndexedFile,
     Manifest,
     Part,
     read_manifest,
@@ -29,6 +30,8 @@ T = TypeVar("T")
 
 _LOCK = ".build.lock"
 _DAMAGE_NOTE = "damaged"
+_UNFINISHED_NOTE = "unfinished"
+_NOTES = (_DAMAGE_NOTE, _UNFINISHED_NOTE)
 _LITTER = {".DS_Store", "Thumbs.db", ".gitkeep"}
 _QUICK_CHECK_BYTES = 64 << 20
 _CHECKSUM_BYTES = 8
@@ -58,7 +61,7 @@ def building(folder: Path, rebuilt: Collection[Source], *, wait: bool) -> Iterat
         finally:
             settle()  # Lucene would make a folder again after its removal.
             _sweep(folder, unlisted)
-            if is_new and not (folder / NAME).exists():
+            if is_new and not (folder / NAME).exists() and not unfinished_parts(folder):
                 shutil.rmtree(folder, ignore_errors=True)
     finally:
         lock.release()
@@ -87,6 +90,23 @@ def new_part_folder(folder: Path, source: Source, base: Part | None) -> Path:
             except OSError:  # FAT and some network drives have no links.
                 shutil.copyfile(folder / base.folder / name, target / name)
     return target
+
+
+def part_in(location: Path, files: Iterable[IndexedFile]) -> Part:
+    """The part that Lucene has written in this folder."""
+    written = (
+        path for path in location.iterdir() if path.name not in _NOTES and path.name not in _LITTER
+    )
+    return Part(location.name, {path.name: path.stat().st_size for path in written}, tuple(files))
+
+
+def mark_unfinished(location: Path) -> None:
+    """Keep this unpublished part from being swept away: a later build can go on with it."""
+    (location / _UNFINISHED_NOTE).touch()
+
+
+def unfinished_parts(folder: Path, source: Source | None = None) -> list[Path]:
+    return sorted(note.parent for note in folder.glob(f"{source or '*'}-*/{_UNFINISHED_NOTE}"))
 
 
 def check_part(folder: Path, part: Part, *, thorough: bool = False) -> None:
@@ -155,8 +175,10 @@ def _unlisted_parts(folder: Path) -> set[str]:
     try:
         read_manifest(folder)
     except DamagedIndexError:
-        commits = folder.glob("*/segments_*")
-        return {file.parent.name for file in commits if PART_FOLDER.fullmatch(file.parent.name)}
+        parts = {file.parent for file in folder.glob("*/segments_*")} - set(
+            unfinished_parts(folder)
+        )
+        return {part.name for part in parts if PART_FOLDER.fullmatch(part.name)}
     return set()
 
 
@@ -185,7 +207,9 @@ def _sweep(folder: Path, unlisted: set[str]) -> None:
     except DamagedIndexError:
         published = unlisted
     for entry in folder.iterdir():
-        if PART_FOLDER.fullmatch(entry.name) and entry.name not in published:
+        if entry.name in published:
+            (entry / _UNFINISHED_NOTE).unlink(missing_ok=True)
+        elif PART_FOLDER.fullmatch(entry.name) and not (entry / _UNFINISHED_NOTE).exists():
             # Windows cannot remove an open file; a later build will.
             shutil.rmtree(entry, ignore_errors=True)
         elif entry.match(".manifest.*.part.json"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pipeline.records import Passage, Source
 from pipeline.text.folding import fold, grams
@@ -17,18 +17,27 @@ _MOST_POSTINGS = 300_000
 _FEWEST_TERMS = 3
 
 
-def passage_terms(passage: Passage) -> str:
-    """The passage's terms, with spaces between."""
-    if passage.source is Source.WIKIPEDIA:
+def lesson_terms(passages: Iterable[Passage]) -> Iterator[str]:
+    """Each passage's terms, with spaces between."""
+    return (" ".join(query_terms(Source.TEXTBOOK, passage.text)) for passage in passages)
+
+
+def article_terms(passages: Iterable[Passage], wordings: Iterable[Sequence[str]]) -> Iterator[str]:
+    """As for a lesson. A passage with one of a group of `wordings` gets the others' terms too."""
+    folded_groups = (dict.fromkeys(map(_folded, group)) for group in wordings)
+    groups = [{word: _words(word) for word in group} for group in folded_groups if len(group) > 1]
+    for passage in passages:
         # An article's later paragraphs seldom repeat its subject's name.
-        return _words(f"{passage.title}。{passage.text}")
-    return " ".join(query_terms(passage.source, passage.text))
+        text = _folded(f"{passage.title}。{passage.text}")
+        used = (group for group in groups if any(word in text for word in group))
+        others = (terms for group in used for word, terms in group.items() if word not in text)
+        yield " ".join([_words(text), *dict.fromkeys(others)])
 
 
 def query_terms(source: Source, text: str) -> list[str]:
     """Words for Wikipedia, which is large; characters and their pairs as well for textbooks."""
     if source is Source.WIKIPEDIA:
-        return list(filter(_WORD.search, _words(text).split()))
+        return _with_other_names(_folded(text))
     import rjieba
 
     folded = fold(text)
@@ -50,11 +59,32 @@ def rarest(terms: Sequence[str], frequencies: Mapping[str, int]) -> list[str]:
     return kept
 
 
-def _words(text: str) -> str:
+def _with_other_names(folded: str) -> list[str]:
+    """Most articles give a place one region's name, and nothing in them tells of the other."""
+    import rjieba
+
+    from pipeline.corpus.wikipedia.places import other_names
+
+    words = _words(folded).split()
+    # Two characters may be a piece of another word, as 查德 is of 理查德.
+    names = [
+        other for name, other in other_names(folded) if len(name) > 2 or name in rjieba.cut(folded)
+    ]
+    added = dict.fromkeys(
+        word for name in names for word in _words(name).split() if word not in words
+    )
+    return list(filter(_WORD.search, [*words, *added]))
+
+
+def _folded(text: str) -> str:
+    for mark in _PUNCTUATION:
+        text = text.replace(mark, ",")
+    return fold(text)
+
+
+def _words(folded: str) -> str:
     """Spaced words, without punctuation."""
     import rjieba
 
-    for mark in _PUNCTUATION:
-        text = text.replace(mark, ",")
     # This mode adds the words inside long ones, so that 民国 finds 中华民国.
-    return " ".join(rjieba.cut_for_search(fold(text))).replace(",", "")
+    return " ".join(rjieba.cut_for_search(folded)).replace(",", "")

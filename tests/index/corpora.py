@@ -1,5 +1,10 @@
 """Small corpora, and a view of an index that two builds can be compared by."""
 
+import io
+
+import pyarrow
+from pyarrow import parquet
+
 from pipeline.index.opened import Index
 from tests.builders import write_jsonl
 
@@ -25,6 +30,12 @@ def write_articles(path, articles=ARTICLES):
         for title, text in articles.items()
     )
     return write_jsonl(path, records)
+
+
+def parquet_bytes(rows):
+    file = io.BytesIO()
+    parquet.write_table(pyarrow.Table.from_pylist(rows), file)
+    return file.getvalue()
 
 
 def everything_in(folder):

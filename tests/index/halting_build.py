@@ -5,9 +5,11 @@ import resource
 import signal
 import sys
 import time
+from itertools import count
 
 from pipeline.cli import main
-from pipeline.index import build
+from pipeline.index import articles, build
+from pipeline.index.draft import Draft
 from pipeline.index.lucene.writer import LuceneWriter
 
 
@@ -30,6 +32,11 @@ def slow(function):
     return wrapper
 
 
+def at_call(number, then, otherwise):
+    calls = count()
+    return lambda *arguments: (then if next(calls) == number else otherwise)(*arguments)
+
+
 if __name__ == "__main__":
     point, *argv = sys.argv[1:]
     # A test run in the background inherits an ignored SIGINT.
@@ -38,6 +45,9 @@ if __name__ == "__main__":
         LuceneWriter._open = slow(LuceneWriter._open)
     elif point == "adding":
         LuceneWriter.commit = halting(LuceneWriter.commit)
+    elif point.isdecimal():
+        articles._BYTES_WORTH_SHARING = 0
+        Draft.add = at_call(int(point), halting(Draft.add), Draft.add)
     elif point == "committed":
         LuceneWriter.commit = halting(LuceneWriter.commit, after=True)
     elif point == "publishing":

@@ -105,7 +105,7 @@ def test_changing_a_lesson_never_reads_wikipedia(
         "file_digest",
         lambda file, kind: hashed.append(file.name) or file_digest(file, kind),
     )
-    monkeypatch.delattr(build, "read_wikipedia")
+    monkeypatch.delattr(build, "add_articles")
     build_index(folder, [lessons], [articles] if named_again else [])
     assert hashed
     assert str(articles) not in hashed

@@ -6,7 +6,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from pipeline.words import Words
+
 SITE = "https://zh.wikipedia.org/wiki/"
+REDIRECTS = Words("redirects", "重新導向頁")
+OTHER_NAMESPACES = Words("pages of other namespaces", "其他命名空間的頁面")
 
 _UNSAFE_IN_URL = re.compile(r'[\x00-\x20"#%<>?\[\\\]^`{|}]')
 
@@ -17,7 +21,10 @@ class Article:
     title: str
     url: str
     text: str
-    """Plain text, a paragraph to a line."""
+    """Plain text, a paragraph to a line, unless `is_wikitext`."""
+    is_wikitext: bool = False
+    """Parsing is left for later, so that it can be shared among processes."""
+    other_titles: tuple[str, ...] = ()
 
 
 def article_url(title: str, site: str = SITE) -> str:

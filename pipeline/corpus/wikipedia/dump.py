@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from lxml import etree
-from mwparserfromhell.parser import ParserError
 
-from pipeline.corpus.wikipedia.article import SITE, Article, article_url
-from pipeline.corpus.wikipedia.wikitext import plain_text
+from pipeline.corpus.wikipedia.article import (
+    OTHER_NAMESPACES,
+    REDIRECTS,
+    SITE,
+    Article,
+    article_url,
+)
 from pipeline.documents.lines import line_place
 from pipeline.documents.places import at
 from pipeline.errors import InputError
@@ -23,9 +27,8 @@ _BARE_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<page[\s>]")
 _REDIRECT = re.compile(r"\s*#\s*(?:redirect|重定向|重新導向)", re.IGNORECASE)
 
 
-def read_dump(path: Path, stream: IO[bytes], note: Callable[[Words], None]) -> Iterator[Article]:
+def read_dump(path: Path, stream: IO[bytes], left_out: Counter[Words]) -> Iterator[Article]:
     site = SITE
-    left_out: Counter[Words] = Counter()
     for element in _elements(path, stream):
         if etree.QName(element).localname == "siteinfo":
             main_page = element.findtext("{*}base", "")
@@ -34,27 +37,14 @@ def read_dump(path: Path, stream: IO[bytes], note: Callable[[Words], None]) -> I
         title = element.findtext("{*}title", "").strip()
         wikitext = element.findtext("{*}revision[last()]/{*}text", "")
         if element.findtext("{*}ns", "0").strip() != "0":
-            left_out[Words("pages of other namespaces", "其他命名空間的頁面")] += 1
+            left_out[OTHER_NAMESPACES] += 1
         elif element.find("{*}redirect") is not None or _REDIRECT.match(wikitext):
-            left_out[Words("redirects", "重新導向頁")] += 1
+            left_out[REDIRECTS] += 1
         elif not title:
             left_out[Words("pages without a title", "沒有標題的頁面")] += 1
         else:
-            try:
-                text = plain_text(wikitext)
-            except (ParserError, RecursionError, ValueError):
-                # One freak page must not cost hours of work on the others.
-                note(
-                    Words(
-                        f"left out {title}: its wikitext cannot be parsed",
-                        f"已略過「{title}」：無法解析其原始碼",
-                    )
-                )
-                continue
             page_id = element.findtext("{*}id", "").strip() or title
-            yield Article(page_id, title, article_url(title, site), text)
-    for kind, count in left_out.items():
-        note(Words(f"left out {kind}: {count:,}", f"已略過{kind.chinese}：{count:,}"))
+            yield Article(page_id, title, article_url(title, site), wikitext, is_wikitext=True)
 
 
 def _elements(path: Path, stream: IO[bytes]) -> Iterator[Any]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +30,14 @@ def look_up(
     """Each title's article and each topic's best match, once."""
     wanted = [(title, True) for title in titles] + [(topic, False) for topic in topics]
     found, missing = {}, []
+    if not client.is_identified:
+        _log.info(
+            Words(
+                "Without an e-mail or web address, Wikimedia allows ten requests a minute.",
+                "沒有提供電子郵件或網址時，維基媒體每分鐘只允許十次查詢。",
+                ("contact",),
+            )
+        )
     for subject, is_title in progress(wanted, NOTHING):
         title = subject if is_title else client.search(subject)
         article = client.article(title) if title else None
@@ -57,7 +65,8 @@ def articles_in(file: Path) -> set[str]:
         )
     if not file.exists() or not file.stat().st_size:
         return set()
-    return {article.id for article in read_articles(file, _log.debug)}
+    with file.open("rb") as stream:
+        return {article.id for article in read_articles(file, stream, Counter())}
 
 
 def add_articles(file: Path, articles: Sequence[Article]) -> int:
@@ -66,7 +75,11 @@ def add_articles(file: Path, articles: Sequence[Article]) -> int:
     file.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(file.with_name(f".{file.name}.lock")):
         known = articles_in(file)
-        if new := [asdict(article) for article in articles if article.id not in known]:
+        if new := [_record(article) for article in articles if article.id not in known]:
             before = read_text(file)[0].rstrip("\n") + "\n" if known else ""
             write_text(file, before + "".join(json_lines(new)))
     return len(new)
+
+
+def _record(article: Article) -> dict[str, str]:
+    return {"id": article.id, "title": article.title, "url": article.url, "text": article.text}

@@ -10,55 +10,48 @@ import io
 import json
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any, cast
 
 from pipeline.corpus.wikipedia.article import Article
+from pipeline.corpus.wikipedia.structured import articles_of, parquet_records
 from pipeline.documents.json_records import json_records
 from pipeline.documents.lines import line_place
 from pipeline.documents.places import at
 from pipeline.errors import InputError
-from pipeline.words import NOTHING, Words
+from pipeline.words import Words
 
 FORMATS = Words(
-    "Give a MediaWiki XML dump, WikiExtractor's output or article JSON Lines.",
-    "請提供 MediaWiki 的 XML 傾印檔、WikiExtractor 的輸出，或條目的 JSON Lines。",
+    "Give Parquet, an XML or CirrusSearch dump, WikiExtractor's output or article JSON Lines.",
+    "請提供 Parquet 檔、XML 或 CirrusSearch 傾印檔、WikiExtractor 的輸出，或條目的 JSON Lines。",
 )
 
 _EXTRACT_AGAIN = Words("Run WikiExtractor again.", "請重新執行 WikiExtractor。")
 _HEAD_BYTES = 4096
+_FILE_NAME = re.compile(
+    r".+\.parquet|(?:wiki_\d+|.+\.(?:jsonl|ndjson|xml(?:-p\d+p\d+)?)"
+    r"|.+(?:cirrussearch|_content-).+\.json)(?:\.bz2|\.gz)?",
+    re.IGNORECASE,
+)
 _DOC = re.compile(r'<doc id="(.*?)"(?: revid=".*?")? url="(.*?)" title="(.*)">\s*')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_articles(path: Path, note: Callable[[Words], None]) -> Iterator[Article]:
-    """The format is told from the content: WikiExtractor's files have no suffix."""
-    try:
-        with _open(path) as stream:
-            head = stream.read(_HEAD_BYTES)
-            stream.seek(0)
-            wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            encoding = "utf-16" if wide else "utf-8-sig"
-            start = head.decode(encoding, "ignore").lstrip()
-            if start.startswith("<") and not start.startswith("<doc "):
-                from pipeline.corpus.wikipedia.dump import read_dump
+def is_wikipedia_file(path: Path) -> bool:
+    """Whether a file that was found in a folder is worth reading, by its name."""
+    return _FILE_NAME.fullmatch(path.name) is not None
 
-                yield from read_dump(path, stream, note)
-                return
-            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            lines = _numbered(path, text)
-            if start.startswith("<"):
-                yield from _extracted(path, lines)
-            elif start.startswith("[") or re.match(r"\{\s*\n", start):
-                records = json_records(path, "".join(line for _, line in lines))
-                yield from (_article(path, place, record) for place, record in records)
-            elif start.startswith("{"):
-                yield from _json_lines(path, lines)
-            else:
-                what = Words("This is not a Wikipedia file.", "這不是維基百科的檔案。")
-                empty = Words("The file is empty.", "檔案是空的。")
-                raise InputError(what if start else empty, at(path), FORMATS)
+
+def read_articles(path: Path, file: IO[bytes], left_out: Counter[Words]) -> Iterator[Article]:
+    """`file` is `path`, opened: its position tells the caller how far the reading is.
+
+    The format is told from the content, as WikiExtractor's files have no suffix. `left_out`
+    counts each kind of page that is no article.
+    """
+    try:
+        yield from _by_format(path, _unpacked(file), left_out)
     except (EOFError, OSError, UnicodeError, zlib.error) as error:
         raise InputError(
             Words(
@@ -69,17 +62,41 @@ def read_articles(path: Path, note: Callable[[Words], None]) -> Iterator[Article
         ) from None
 
 
-def _open(path: Path) -> IO[bytes]:
-    with path.open("rb") as stream:
-        magic = stream.read(3)
+def _unpacked(file: IO[bytes]) -> IO[bytes]:
+    magic = file.read(3)
+    file.seek(0)
     if magic == b"BZh":
-        return bz2.open(path)
-    if magic.startswith(b"\x1f\x8b"):
-        return cast(IO[bytes], gzip.open(path))
-    return path.open("rb")
+        return bz2.open(file)
+    return cast(IO[bytes], gzip.open(file)) if magic.startswith(b"\x1f\x8b") else file
 
 
-def _numbered(path: Path, text: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _by_format(path: Path, stream: IO[bytes], left_out: Counter[Words]) -> Iterator[Article]:
+    head = stream.read(_HEAD_BYTES)
+    stream.seek(0)
+    if head.startswith(b"PAR1"):
+        return articles_of(path, parquet_records(stream), left_out)
+    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    encoding = "utf-16" if wide else "utf-8-sig"
+    start = head.decode(encoding, "ignore").lstrip()
+    if start.startswith("<") and not start.startswith("<doc "):
+        from pipeline.corpus.wikipedia.dump import read_dump
+
+        return read_dump(path, stream, left_out)
+    lines = _numbered(path, stream, encoding)
+    if start.startswith("<"):
+        return _extracted(path, lines)
+    if start.startswith("[") or re.match(r"\{\s*\n", start):
+        return articles_of(path, json_records(path, "".join(line for _, line in lines)), left_out)
+    if start.startswith("{"):
+        return articles_of(path, _json_lines(path, lines), left_out)
+    what = Words("This is not a Wikipedia file.", "這不是維基百科的檔案。")
+    raise InputError(
+        what if start else Words("The file is empty.", "檔案是空的。"), at(path), FORMATS
+    )
+
+
+def _numbered(path: Path, stream: IO[bytes], encoding: str) -> Iterator[tuple[int, str]]:
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
     for number, line in enumerate(text, 1):
         if _SURROGATE.search(line):
             raise InputError(
@@ -89,9 +106,10 @@ def _numbered(path: Path, text: Iterable[str]) -> Iterator[tuple[int, str]]:
             )
         # Files that were joined end to end have a byte-order mark at each seam.
         yield number, line.removeprefix("\ufeff").rstrip("\0\x1a")
+    text.detach()  # or it would close the caller's file
 
 
-def _json_lines(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[Article]:
+def _json_lines(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[Words, Any]]:
     for number, line in lines:
         if not line.strip():
             continue
@@ -103,27 +121,7 @@ def _json_lines(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[Articl
                 at(path, line_place(number)),
                 Words("Correct or remove the line.", "請修正或刪除這一行。"),
             ) from None
-        yield _article(path, line_place(number), record)
-
-
-def _article(path: Path, place: Words, record: Any) -> Article:
-    fields = record if isinstance(record, dict) else {}
-    names = [fields.get(name) for name in ("id", "title", "url")]
-    if isinstance(fields.get("text"), str) and all(
-        isinstance(name, str | int | None) for name in names
-    ):
-        given_id, title, url = ("" if name is None else str(name).strip() for name in names)
-        if given_id or title:
-            return Article(given_id or title, title, url, fields["text"])
-    hint = Words("Give lessons as textbooks.", "課文請以課本的方式提供。", ("textbooks",))
-    raise InputError(
-        Words(
-            'An article needs "text" and an "id" or "title", as strings.',
-            '條目需要 "text"，以及 "id" 或 "title"，而且都是字串。',
-        ),
-        at(path, place),
-        hint if "paragraphs" in fields else NOTHING,
-    )
+        yield line_place(number), record
 
 
 def _extracted(path: Path, lines: Iterator[tuple[int, str]]) -> Iterator[Article]:

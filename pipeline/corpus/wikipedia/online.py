@@ -4,25 +4,30 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import httpx
 import wikipediaapi
+from filelock import FileLock
 
 from pipeline.corpus.wikipedia.article import Article, article_url
-from pipeline.corpus.wikipedia.wikitext import is_back_matter
+from pipeline.corpus.wikipedia.wikitext.page import is_back_matter
 from pipeline.errors import InputError, TextbookQAError
 from pipeline.files import write_text
 from pipeline.words import Words, verbatim
 
 VARIANTS = ("zh-tw", "zh-cn")
 
+# Wikimedia allows 200 requests a minute to a client that gives a contact, and 10 to any other.
 _PAUSE_SECONDS = 1.0
+_ANONYMOUS_PAUSE_SECONDS = 6.5
+_ADDRESS = re.compile(r"\S@\S+\.\w|https?://\S+\.\w")
 _ATTEMPTS = 4
 _LONGEST_WAIT_SECONDS = 60
 _CACHE_SECONDS = 30 * 24 * 3600
@@ -55,7 +60,8 @@ class WikipediaClient:
                 )
             )
         self._variant, self._cache, self._sleep = variant, cache, sleep
-        self._pause = 0.0
+        self.is_identified = _ADDRESS.search(contact) is not None
+        self._pause = _PAUSE_SECONDS if self.is_identified else _ANONYMOUS_PAUSE_SECONDS
         about = "; ".join(filter(None, ["evidence for school exams", contact.strip()]))
         self._wiki = wikipediaapi.Wikipedia(
             user_agent=f"textbook-qa/{version('textbook-qa')} ({about})",
@@ -101,12 +107,25 @@ class WikipediaClient:
         write_text(path, json.dumps(reply))
         return reply
 
-    def _retrying(self, subject: str, request: Callable[[], Any]) -> Any:
-        for attempt in range(1, _ATTEMPTS + 1):
-            self._sleep(self._pause)
-            self._pause = _PAUSE_SECONDS
+    @contextmanager
+    def _turn(self, pause: float) -> Iterator[None]:
+        """Wait until `pause` after the last request, whichever of the user's runs made it."""
+        last = self._cache / "last-request"
+        with FileLock(last.with_suffix(".lock")):
+            with suppress(FileNotFoundError):
+                since = max(time.time() - last.stat().st_mtime, 0)
+                self._sleep(max(pause - since, 0))
             try:
-                return request()
+                yield
+            finally:
+                last.touch()
+
+    def _retrying(self, subject: str, request: Callable[[], Any]) -> Any:
+        pause = self._pause
+        for attempt in range(1, _ATTEMPTS + 1):
+            try:
+                with self._turn(pause):
+                    return request()
             except _Refusal as error:
                 refusal = error
             except wikipediaapi.WikipediaException as error:
@@ -120,7 +139,7 @@ class WikipediaClient:
                 )
             if not refusal.passing or refusal.wait > _LONGEST_WAIT_SECONDS:
                 break
-            self._pause = max(refusal.wait, 2**attempt)
+            pause = max(self._pause, refusal.wait, 2**attempt)
         wait, why = refusal.wait, refusal.reason
         when = Words(f"in {wait} seconds", f"{wait} 秒後") if wait else Words("later", "稍後")
         raise TextbookQAError(

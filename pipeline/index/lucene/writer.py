@@ -17,10 +17,11 @@ from pipeline.index.lucene.rows import Row
 
 _BATCH = 250
 _BUFFER_MB = 64.0
+_STATE = "state"
 
 
 class LuceneWriter:
-    """Nothing is kept unless `commit` returns. Lucene works while the caller makes more rows."""
+    """Only `save` and `commit` keep anything. Lucene works while the caller makes more rows."""
 
     def __init__(self, folder: Path, segment_mb: float) -> None:
         """`segment_mb` bounds what one deletion has to write again."""
@@ -49,13 +50,31 @@ class LuceneWriter:
         # pyjnius cannot tell deleteDocuments(Term...) from deleteDocuments(Query...).
         self._write(lambda: self._writer.updateDocuments(term, nothing))
 
-    def commit(self) -> None:
+    def save(self, state: str) -> None:
+        """Keep the rows so far and the caller's `state` together: both, or neither."""
         self._send_batch()
+        self._note(state)
+        self._write(lambda: self._writer.commit())
+        self._wait()
+
+    def saved_state(self) -> str:
+        """Nothing if the folder has none."""
+        notes = submit_write(lambda: self._writer.getLiveCommitData()).result()
+        return call(_state_in, notes)
+
+    def commit(self, state: str) -> None:
+        """Save for the last time."""
+        self._send_batch()
+        self._note(state)
         # BM25 counts deleted rows until they are merged away: scores would betray the history.
         self._write(lambda: self._writer.flush())
         self._write(lambda: self._writer.forceMergeDeletes())
         self._write(lambda: self._writer.close())
         self._wait()
+
+    def _note(self, state: str) -> None:
+        notes = call(lambda: java("java.util.Collections").singletonMap(_STATE, state).entrySet())
+        self._write(lambda: self._writer.setLiveCommitData(notes))
 
     def _send_batch(self) -> None:
         self._wait()
@@ -116,6 +135,10 @@ class _Slot:
         self._contents.setStringValue(row.contents)
         self._raw.setStringValue(row.raw)
         self._keys.setStringValue(row.keys)
+
+
+def _state_in(notes: Any) -> str:
+    return next((note.getValue() for note in notes if note.getKey() == _STATE), "")
 
 
 def _field_type(*, ranked: bool) -> Any:

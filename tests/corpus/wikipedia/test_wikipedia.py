@@ -2,23 +2,24 @@ import bz2
 import gzip
 import json
 import random
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from pipeline.corpus.wikipedia.article import Article, article_url
-from pipeline.corpus.wikipedia.passages import (
-    LONGEST_PASSAGE,
-    article_passages,
-    is_wikipedia_file,
-    read_wikipedia,
-)
+from pipeline.corpus.wikipedia.files import is_wikipedia_file, read_articles
+from pipeline.corpus.wikipedia.passages import LONGEST_PASSAGE, article_passages
+from pipeline.corpus.wikipedia.variants import Wordings
 from pipeline.errors import InputError
+from pipeline.index.build import build_index
 from pipeline.records import Passage, Source
+from tests.index.corpora import parquet_bytes
 
 URL = "https://zh.wikipedia.org/wiki/玉山"
 RECORD = {"id": "13", "url": URL, "title": "玉山", "text": "玉山\n\n玉山（）高3952公尺。\n在南投。"}
 JSON_LINES = json.dumps(RECORD, ensure_ascii=False) + "\n"
+CIRRUS_PAGE = {"namespace": 0, "wiki": "zhwiki", "title": "玉山", "text": RECORD["text"]}
 EXTRACTED = f'<doc id="13" url="{URL}" title="玉山">\n{RECORD["text"]}\n</doc>\n'
 
 
@@ -36,10 +37,29 @@ def dump(*pages):
     )
 
 
-def read(tmp_path, data, notes=None):
+def cirrus(*pages):
+    lines = (line for page in pages for line in ({"index": {"_type": "_doc", "_id": "13"}}, page))
+    return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def written(tmp_path, data):
     path = tmp_path / "source"
     path.write_bytes(data.encode() if isinstance(data, str) else data)
-    return list(read_wikipedia(path, ([] if notes is None else notes).append))
+    return path
+
+
+def passages_of(article):
+    return article_passages(article, Wordings())
+
+
+def read(tmp_path, data):
+    path = written(tmp_path, data)
+    with path.open("rb") as file:
+        return list(map(passages_of, read_articles(path, file, Counter())))
+
+
+def built(tmp_path, data):
+    return build_index(tmp_path / "index", wikipedia=[written(tmp_path, data)]).files[0]
 
 
 def two_streams(data):
@@ -48,7 +68,15 @@ def two_streams(data):
 
 @pytest.mark.parametrize("pack", [bytes, two_streams, gzip.compress, b"\xef\xbb\xbf".__add__])
 @pytest.mark.parametrize(
-    "text", [JSON_LINES, json.dumps([RECORD], indent=1), EXTRACTED, dump(page()), page()]
+    "text",
+    [
+        JSON_LINES,
+        json.dumps([RECORD], indent=1),
+        EXTRACTED,
+        dump(page()),
+        page(),
+        cirrus(CIRRUS_PAGE),
+    ],
 )
 def test_every_format_gives_the_same_passages(tmp_path, text, pack):
     assert read(tmp_path, pack(text.encode())) == [
@@ -59,8 +87,19 @@ def test_every_format_gives_the_same_passages(tmp_path, text, pack):
     ]
 
 
+def test_parquet_gives_them_too(tmp_path):
+    rows = [RECORD | {"id": 13, "views": 5}, {"id": 14, "title": "空"}]
+    assert read(tmp_path, parquet_bytes(rows)) == [*read(tmp_path, JSON_LINES), []]
+
+
+def test_what_a_cirrus_dump_holds_besides_articles_is_counted(tmp_path):
+    pages = [CIRRUS_PAGE | {"namespace": 14}, {"namespace": 0, "title": "新高山"}, CIRRUS_PAGE]
+    file = built(tmp_path, cirrus(*pages))
+    assert file.documents == 1
+    assert file.notes == ("left out pages of other namespaces: 1", "left out redirects: 1")
+
+
 def test_what_is_not_an_article_is_counted(tmp_path):
-    notes = []
     pages = [
         page("新高山", "x", '<ns>0</ns><redirect title="玉山"/>'),
         page("八通關山", "#重定向 [[玉山]]"),
@@ -68,8 +107,9 @@ def test_what_is_not_an_article_is_counted(tmp_path):
         page("空", "{{小作品}}"),
         page(),
     ]
-    assert [each[0].title for each in read(tmp_path, dump(*pages), notes)] == ["玉山"]
-    assert notes == [
+    file = built(tmp_path, dump(*pages))
+    assert (file.documents, file.passages) == (1, 2)
+    assert list(file.notes) == [
         "left out redirects: 2",
         "left out pages of other namespaces: 1",
         "left out articles without text: 1",
@@ -89,11 +129,14 @@ def test_what_is_not_an_article_is_counted(tmp_path):
         (EXTRACTED[:-7] + EXTRACTED, "line 1: This <doc> is never closed"),
         (dump(page(), page())[:-40], r"line \d+: The XML is damaged or cut short"),
         (bz2.compress(dump(page()).encode())[:-20], "damaged or cut short"),
+        (parquet_bytes([RECORD])[:-20], "damaged or cut short"),
+        (parquet_bytes([{"question": "哪一座？"}]), 'row 1: An article needs "text"'),
     ],
+    ids=lambda value: ascii(value)[:20],
 )
 def test_bad_files_are_named(tmp_path, data, message):
     with pytest.raises(InputError, match=f"source.*{message}"):
-        read(tmp_path, data)
+        built(tmp_path, data)
 
 
 def test_a_dump_cannot_pull_in_other_files(tmp_path):
@@ -104,7 +147,7 @@ def test_a_dump_cannot_pull_in_other_files(tmp_path):
 
 def test_leftovers_of_templates_are_tidied():
     text = "-{zh-cn:悉尼;zh-tw:雪梨}-（英語：）是港市（，意為「灣」），見main()與甲()。"
-    assert article_passages(Article("1", "", "", text))[0].text == (
+    assert passages_of(Article("1", "", "", text))[0].text == (
         "雪梨是港市（意為「灣」），見main()與甲。"
     )
 
@@ -114,7 +157,7 @@ def test_long_paragraphs_are_cut_without_loss():
     for _ in range(100):
         lengths = generator.choices([3, 30, 90, 390, 900], [5, 9, 5, 1, 0.2], k=12)
         text = "".join("山" * length + "。" for length in lengths)
-        pieces = [passage.text for passage in article_passages(Article("1", "", "", text))]
+        pieces = [passage.text for passage in passages_of(Article("1", "", "", text))]
         assert "".join(pieces) == text
         assert max(map(len, pieces)) <= LONGEST_PASSAGE
         assert 900 in lengths or all(piece.endswith("。") for piece in pieces)
@@ -122,8 +165,12 @@ def test_long_paragraphs_are_cut_without_loss():
 
 def test_names_of_files_in_folders():
     names = ["wiki_00", "wiki_01.bz2", "a.JSONL", "zhwiki1.xml-p1p187712.bz2", "zhwiki.xml.bz2"]
+    names += ["train-00000-of-00006.parquet", "zhwiki-20240101-cirrussearch-content.json.gz"]
+    names += ["zhwiki_content-20260101-00003.json.bz2"]
     assert all(is_wikipedia_file(Path(name)) for name in names)
-    assert not any(is_wikipedia_file(Path(name)) for name in ("README.md", "index.txt.bz2"))
+    assert not any(
+        is_wikipedia_file(Path(name)) for name in ("README.md", "index.txt.bz2", "a.json")
+    )
 
 
 def test_an_address_escapes_only_what_would_break_it():

@@ -1,8 +1,11 @@
 import os
+import time
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
+from pipeline.corpus.wikipedia import online
 from pipeline.corpus.wikipedia.article import Article
 from pipeline.errors import InputError, TextbookQAError
 from tests.corpus.wikipedia.wikipedia_stand_in import StandIn, api_error
@@ -11,6 +14,13 @@ from tests.corpus.wikipedia.wikipedia_stand_in import StandIn, api_error
 @pytest.fixture
 def site():
     return StandIn()
+
+
+@pytest.fixture(autouse=True)
+def stopped_clock(monkeypatch):
+    """No time passes between requests, so each pause is slept in full."""
+    started = time.time() - 1
+    monkeypatch.setattr(online, "time", SimpleNamespace(time=lambda: started))
 
 
 def test_an_article_comes_without_its_references(site, tmp_path):
@@ -36,9 +46,9 @@ def test_absence_is_an_answer_and_is_cached(site, tmp_path):
 def test_old_and_broken_cache_files_are_fetched_again(site, tmp_path):
     client = site.client("zh-tw", tmp_path)
     client.search("玉山")
-    os.utime(next(tmp_path.iterdir()), (0, 0))
+    os.utime(next(tmp_path.glob("*.json")), (0, 0))
     client.search("玉山")
-    next(tmp_path.iterdir()).write_text('"玉')
+    next(tmp_path.glob("*.json")).write_text('"玉')
     assert client.search("玉山") == "玉山"
     assert len(site.requests) == 3
 
@@ -46,12 +56,21 @@ def test_old_and_broken_cache_files_are_fetched_again(site, tmp_path):
 def test_requests_are_spaced_and_say_who_asks(site, tmp_path):
     client = site.client("zh-tw", tmp_path, contact="teacher@example.org")
     client.article(client.search("濁水"))
-    assert site.sleeps == [0, 1]
+    assert site.sleeps == [1]
     agent = site.requests[0].headers["User-Agent"]
     assert agent.startswith("textbook-qa/")
     assert "teacher@example.org" in agent
     with pytest.raises(InputError, match="ASCII"):
         site.client("zh-tw", tmp_path, contact="老師")
+
+
+@pytest.mark.parametrize("contact", ["", "me"])
+def test_without_an_address_no_minute_has_more_than_ten_requests(site, tmp_path, contact):
+    site.failures[1] = httpx.Response(503)
+    for title in ("玉山", "濁水溪", "無"):  # each in a run of its own, and one of them retried
+        site.client("zh-tw", tmp_path, contact=contact).article(title)
+    assert len(site.sleeps) == len(site.requests) - 1 == 3
+    assert min(site.sleeps) > 6
 
 
 @pytest.mark.parametrize(
@@ -68,8 +87,8 @@ def test_requests_are_spaced_and_say_who_asks(site, tmp_path):
 )
 def test_a_passing_failure_is_retried(site, tmp_path, failure, wait):
     site.failures[0] = failure
-    assert site.client("zh-tw", tmp_path).search("玉山") == "玉山"
-    assert site.sleeps == [0, wait]
+    assert site.client("zh-tw", tmp_path, contact="a@example.org").search("玉山") == "玉山"
+    assert site.sleeps == [wait]
 
 
 @pytest.mark.parametrize("method", ["search", "article"])
@@ -89,4 +108,4 @@ def test_an_error_is_never_taken_for_no_results(site, tmp_path, method, failure,
     with pytest.raises(TextbookQAError, match=message):
         getattr(site.client("zh-tw", tmp_path), method)("玉山")
     assert len(site.requests) == requests
-    assert not list(tmp_path.iterdir())
+    assert not list(tmp_path.glob("*.json"))
