@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
+from operator import attrgetter
+from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.checking.records import Marked
 from pipeline.text.aligned import aligned
 
 _CLAUSE_END = re.compile("[,;:。?!\n]")
+# The share of a clause that a claim must repeat, for the rest of it to be about the same thing.
+_BEARS = 0.3
 _PARTICLES = frozenset("的了是在有和与及为也都就而其这那之于")
 
 
@@ -41,21 +45,27 @@ def conflict(claim: str, sentence: str) -> tuple[Marked, Marked]:
     claimed, stated = _words(claim), _words(sentence)
     lost, gained = _unmatched(claimed, stated)
     in_claim, in_sentence = aligned(claim), aligned(sentence)
-    bearing = {word.clause for word in stated if len(word.text) > 1 and word.text in in_claim}
-    gained = [word for word in gained if word.clause in bearing or not bearing]
+    bearing = {
+        clause
+        for clause, words in groupby(stated, attrgetter("clause"))
+        if fmean(word.text in in_claim for word in words for _ in word.text) >= _BEARS
+    }
+    gained = [word for word in gained if word.clause in bearing] or gained
     return (
         _marked(claim, _absent(lost, in_sentence) or _absent(lost, "")),
         _marked(sentence, _absent(gained, in_claim) or _absent(gained, "")),
     )
 
 
-def mentions(sentence: str, option: str, beside: str = "") -> Marked:
-    """The words of a sentence that an option has, unless `beside` has them too."""
-    wanted = aligned(option)
-    if (start := aligned(sentence).find(wanted)) >= 0:
-        return _marked(sentence, [_Word(wanted, start, 0)])
-    found = [word for word in _words(sentence) if word.text in wanted]
-    return _marked(sentence, _absent(found, aligned(beside)))
+def mentions(sentence: str, options: Iterable[str], beside: str = "") -> Marked:
+    """Each option where the sentence has it whole, or else its words that `beside` lacks."""
+    folded, found = aligned(sentence), list[_Word]()
+    for option in map(aligned, options):
+        if (start := folded.find(option)) >= 0:
+            found.append(_Word(option, start, 0))
+        else:
+            found += _absent([w for w in _words(sentence) if w.text in option], aligned(beside))
+    return _marked(sentence, found)
 
 
 def _words(text: str) -> list[_Word]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from pipeline.checking.grounds import needed
-from pipeline.checking.keys import quoted
+from pipeline.checking.quoting import quoted
 from pipeline.checking.records import Finding, Remark, Sentence
 from pipeline.planning.plan import Plan
 from pipeline.records import Answer, Basis, Source

@@ -72,6 +72,14 @@ class Evaluating(Parts):
                     ("escalate",),
                 )
             )
+        if self.configuration.lessons:
+            raise InputError(
+                Words(
+                    "An evaluation retrieves from the whole index, so it takes no lessons.",
+                    "評估會從整個索引檢索，不能指定課次。",
+                    ("lessons",),
+                )
+            )
         if study.all_methods and self.configuration.language_model:
             raise InputError(
                 Words(

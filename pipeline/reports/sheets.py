@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _LIKE_A_DATE = re.compile(r"\d{1,2}([-/:]\d{1,2}){1,2}|\d{4}[-/]\d{1,2}|\d{1,2}[
 _NOT_IN_A_NAME = re.compile(r"[][\\/?*:]|^'|'$")
 _LONGEST_NAME, _LONGEST_HEADER = 31, 120
 _CHANCE_FORMAT = '[>0.99]">99%";0%'
+_LINE_POINTS, _MOST_POINTS = 16, 409
 _MOST_CHANCE = 0.9999
 
 
@@ -124,7 +126,7 @@ def _fill(written: Any, sheet: Sheet) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
 
-    wrapped, bold = Alignment(vertical="top", wrap_text=True), Font(name="Calibri", bold=True)
+    wrapped, bold = Alignment("left", "top", wrap_text=True), Font(name="Calibri", bold=True)
     for number, row in enumerate(sheet.rows):
         cells = []
         for value in row:
@@ -140,7 +142,17 @@ def _fill(written: Any, sheet: Sheet) -> None:
             if number in sheet.headers:
                 cell.font = bold
             cells.append(cell)
+        # LibreOffice does not fit rows to their text when it opens a workbook.
+        lines = max(map(_lines, row, sheet.widths), default=1)
+        written.row_dimensions[number + 1].height = min(_LINE_POINTS * lines, _MOST_POINTS)
         written.append(cells)
+
+
+def _lines(cell: Cell, width: int) -> int:
+    """About how many it takes in a column. A Chinese character is as wide as two digits."""
+    texts = cell.split("\n") if isinstance(cell, str) else [""]
+    sizes = (2 * len(text) - len(text.encode("ascii", "ignore")) for text in texts)
+    return sum(max(math.ceil(size / (width - 1)), 1) for size in sizes)
 
 
 def _fit(text: str) -> str:

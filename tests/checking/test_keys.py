@@ -55,6 +55,12 @@ def test_a_contradicted_key_shows_both_sides_with_the_conflict_marked(item, answ
     assert checked.answer.flags == review(item, answer).flags == (Flag.DISAGREES_WITH_KEY,)
 
 
+def test_a_combination_marks_the_item_that_the_key_leaves_out():
+    item = choice("A", "哪些是大河？甲、淡水河 乙、濁水溪 丙、愛河", ("甲丙", "甲乙", "乙丙"))
+    [remark] = check(item, answered(letters="ABC")).remarks
+    assert [marks(quote.pieces) for quote in remark.quotes] == [["甲丙"], ["濁水溪"]]
+
+
 def test_what_the_book_does_not_say_is_not_held_against_the_key():
     checked = check(choice("A"), answered(**FROM_MEMORY))
     assert (checked.findings, checked.answer.flags) == ((Finding.KEY_NOT_STATED,), ())
