@@ -13,7 +13,6 @@ import shutil
 import statistics
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -39,9 +38,8 @@ QUESTIONS = 300
 
 class Recombiner:
     def __init__(self, sample: Path) -> None:
-        with sample.open("rb") as file:
-            read = read_articles(sample, file, Counter())
-            articles = list(filter(None, (article_passages(each, Wordings()) for each in read)))
+        passages = (article_passages(article, Wordings()) for article in read_articles(sample))
+        articles = list(filter(None, passages))
         self._titles = [article[0].title for article in articles]
         self._sentences = [
             sentence

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
-from itertools import islice
 
-from pipeline.corpus.wikipedia.article import Article
-from pipeline.corpus.wikipedia.files import read_articles
+from pipeline.corpus.wikipedia.article import Article, LeftOut, Page
+from pipeline.corpus.wikipedia.files import START, Place, read_pages
 from pipeline.corpus.wikipedia.passages import article_passages
 from pipeline.corpus.wikipedia.variants import Wordings
 from pipeline.errors import InputError
@@ -24,11 +23,10 @@ from pipeline.words import Words, verbatim
 
 # Less than this is done by the time that workers have started.
 _BYTES_WORTH_SHARING = 2 << 20
-_WITHOUT_TEXT = Words("articles without text", "沒有內文的條目")
 _TASK_CHARACTERS = 60_000
-_TASK_ARTICLES = 500
+_TASK_PAGES = 500
 
-_Task = list[tuple[int, Article]]
+_Task = list[tuple[int, tuple[Place, Page]]]
 
 
 def add_articles(draft: Draft, files: Sequence[SourceFile], status: Status) -> None:
@@ -50,15 +48,18 @@ def add_articles(draft: Draft, files: Sequence[SourceFile], status: Status) -> N
 
 def _add_file(draft: Draft, file: SourceFile, share_out: Map) -> Iterator[int]:
     """Yields, as it goes, how many of the file's bytes have been read."""
-    left_out: Counter[Words] = Counter()
-    done = draft.begin(file)
+    after, counts = draft.begin(file, (START, {}))
+    left_out = Counter({LeftOut(kind): count for kind, count in counts.items()})
+    done = draft.files[file.key].documents + left_out.total()
     yield 0
     with file.path.open("rb") as stream:
-        articles = enumerate(read_articles(file.path, stream, left_out))
-        tasks = _tasks(islice(articles, done, None))
-        for documents in share_out(partial(_rows, file.key), tasks):
-            for rows in documents:
-                draft.add(file.key, rows)
+        pages = enumerate(read_pages(file.path, stream, tuple(after)), done)
+        for results in share_out(partial(_encoded, file.key), _tasks(pages)):
+            for place, rows in results:
+                if isinstance(rows, LeftOut):
+                    left_out[rows] += 1
+                    rows = []
+                draft.add(file.key, rows, (place, dict(left_out)))
             yield stream.tell()
     if not draft.files[file.key].documents:
         raise InputError(
@@ -66,33 +67,31 @@ def _add_file(draft: Draft, file: SourceFile, share_out: Map) -> Iterator[int]:
             verbatim(file.path),
             Words("Remove it from the sources.", "請把它從來源中移除。"),
         )
-    left_out[_WITHOUT_TEXT] = draft.without_text(file.key)
-    notes = [
-        Words(f"left out {kind}: {count:,}", f"已略過{kind.chinese}：{count:,}")
-        for kind, count in left_out.items()
-        if count
-    ]
-    draft.end(file.key, notes)
+    draft.end(file.key, [kind.note(count) for kind, count in left_out.items()])
 
 
-def _tasks(articles: Iterable[tuple[int, Article]]) -> Iterator[_Task]:
+def _tasks(pages: Iterable[tuple[int, tuple[Place, Page]]]) -> Iterator[_Task]:
     task: _Task = []
     characters = 0
-    for numbered in articles:
-        if characters >= _TASK_CHARACTERS or len(task) == _TASK_ARTICLES:
+    for ordinal, (place, page) in pages:
+        if characters >= _TASK_CHARACTERS or len(task) == _TASK_PAGES:
             yield task
             task, characters = [], 0
-        task.append(numbered)
-        characters += len(numbered[1].text)
+        task.append((ordinal, (place, page)))
+        characters += len(page.text) if isinstance(page, Article) else 0
     if task:
         yield task
 
 
-def _rows(key: str, task: _Task) -> list[list[Row]]:
-    found = []
-    for ordinal, article in task:
-        wordings = Wordings()
-        passages = article_passages(article, wordings)
-        terms = article_terms(passages, wordings)
-        found.append(entries.encode(passages, terms, entries.Origin(key, ordinal)))
-    return found
+def _encoded(key: str, task: _Task) -> list[tuple[Place, list[Row] | LeftOut]]:
+    return [(place, _rows(page, entries.Origin(key, ordinal))) for ordinal, (place, page) in task]
+
+
+def _rows(page: Page, origin: entries.Origin) -> list[Row] | LeftOut:
+    if isinstance(page, LeftOut):
+        return page
+    wordings = Wordings()
+    passages = article_passages(page, wordings)
+    if not passages:
+        return LeftOut.NO_TEXT
+    return entries.encode(passages, article_terms(passages, wordings), origin)

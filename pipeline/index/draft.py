@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pipeline.index import entries, store
 from pipeline.index.inputs import SourceFile, location
@@ -26,40 +27,44 @@ _log = logging.getLogger(__name__)
 # Changing a lesson rewrites the segment that holds it, so textbooks keep theirs small.
 _SEGMENT_MB = {Source.TEXTBOOK: 32.0, Source.WIKIPEDIA: 1024.0}
 # A stopped build loses at most this share of what it had done, and at most this much time.
-_UNSAVED_SHARE = 1 / 16
+_UNSAVED_SHARE = 1 / 32
 _UNSAVED_SECONDS = 60
 _FEWEST_PASSAGES_SAVED = 1000
 
 
 class Draft:
     def __init__(
-        self, folder: Path, writer: LuceneWriter, files: Sequence[IndexedFile], read: dict[str, int]
+        self,
+        folder: Path,
+        writer: LuceneWriter,
+        files: Sequence[IndexedFile],
+        bookmarks: dict[str, Any],
     ) -> None:
         self.files = {file.key: file for file in files}
         """What its rows come from, by key, with the files that are only partly read."""
-        self._read = read
-        """For each of the latter, how many of its documents are done, empty ones included."""
+        self._bookmarks = bookmarks
+        """For each of the latter, where its reader is, as JSON can hold it."""
         self._folder, self._writer = folder, writer
         self._added = self._unsaved = 0
         self._saved_at = time.monotonic()
 
     def lacks(self, file: SourceFile) -> bool:
-        return file.key not in self.files or file.key in self._read
+        return file.key not in self.files or file.key in self._bookmarks
 
     def keep_only(self, keys: Collection[str]) -> None:
         for key in [key for key in self.files if key not in keys]:
             self._writer.delete(entries.file_key(key))
             del self.files[key]
-            self._read.pop(key, None)
+            self._bookmarks.pop(key, None)
 
-    def begin(self, file: SourceFile) -> int:
-        """How many of its documents an earlier build has done."""
+    def begin(self, file: SourceFile, start: Any) -> Any:
+        """The bookmark that an earlier build left in the file, or else `start`."""
         blank = IndexedFile(location(file.path), file.stamp, file.sha256, file.key, "", 0, 0, ())
         self.files.setdefault(file.key, blank)
-        return self._read.setdefault(file.key, 0)
+        return self._bookmarks.setdefault(file.key, start)
 
-    def add(self, key: str, document: Sequence[Row]) -> None:
-        self._read[key] += 1
+    def add(self, key: str, document: Sequence[Row], bookmark: Any) -> None:
+        self._bookmarks[key] = bookmark
         if not document:
             return
         file = self.files[key]
@@ -82,12 +87,9 @@ class Draft:
         ):
             self._save()
 
-    def without_text(self, key: str) -> int:
-        return self._read[key] - self.files[key].documents
-
     def end(self, key: str, notes: Sequence[Words]) -> None:
         self.files[key] = replace(self.files[key], notes=tuple(notes))
-        del self._read[key]
+        del self._bookmarks[key]
 
     def finish(self) -> Part:
         self._writer.commit(self._state())
@@ -100,7 +102,7 @@ class Draft:
 
     def _state(self) -> str:
         files = [file_to_json(file) for file in self.files.values()]
-        return json.dumps({"files": files, "read": self._read})
+        return json.dumps({"files": files, "bookmarks": self._bookmarks})
 
 
 @contextmanager
@@ -137,7 +139,7 @@ def _saved_draft(folder: Path, source: Source) -> Iterator[Draft | None]:
             writer = stack.enter_context(LuceneWriter(folder, _SEGMENT_MB[source]))
             store.check_part(folder.parent, store.part_in(folder, ()), thorough=True)
             state = json.loads(writer.saved_state())
-            draft = Draft(folder, writer, list(map(file_from, state["files"])), state["read"])
+            draft = Draft(folder, writer, list(map(file_from, state["files"])), state["bookmarks"])
         except (DamagedIndexError, LuceneError, ValueError):
             _log.warning(
                 Words(

@@ -40,8 +40,6 @@ def opening_key(document: str) -> str:
 
 def encode(passages: Sequence[Passage], terms: Iterable[str], origin: Origin) -> list[Row]:
     """The rows of one document. `terms` has those of each passage, with spaces between."""
-    if not passages:
-        return []
     document = passages[0].document
     keys = f"{file_key(origin.file_key)} {document_key(document)}"
     rows = []

@@ -21,10 +21,10 @@ def add_lessons(
     for file in files:
         status(Words(f"Reading {file.path.name}", f"正在讀取 {file.path.name}"))
         textbook = read_textbook(file.path, encoding=encoding)
-        done = draft.begin(file)
+        done = draft.begin(file, 0)
         for ordinal, lesson in islice(enumerate(_lessons(textbook.passages)), done, None):
             origin = entries.Origin(file.key, ordinal)
-            draft.add(file.key, entries.encode(lesson, lesson_terms(lesson), origin))
+            draft.add(file.key, entries.encode(lesson, lesson_terms(lesson), origin), ordinal + 1)
         draft.end(file.key, textbook.notes)
 
 

@@ -1,3 +1,4 @@
+import bz2
 import os
 import signal
 import subprocess
@@ -20,6 +21,15 @@ def articles(name, count):
     return {f"{name}{n}": f"第{n}座山。\n河流{n}。" if n % 10 else "" for n in range(count)}
 
 
+def write_dump(path, texts):
+    pages = (
+        f"<page><title>{title}</title><revision><text>{text}</text></revision></page>"
+        for title, text in texts.items()
+    )
+    path.write_bytes(bz2.compress(f"<mediawiki>{''.join(pages)}</mediawiki>".encode(), 1))
+    return path
+
+
 @pytest.fixture
 def added(monkeypatch):
     """The documents that builds add. Ctrl-C comes when there are `stop_at`."""
@@ -29,13 +39,13 @@ def added(monkeypatch):
 
     documents, add = Added(), Draft.add
 
-    def counted(self, key, document):
+    def counted(self, key, document, bookmark):
         if len(documents) == documents.stop_at:
             documents.stop_at = None
             documents.clear()
             raise KeyboardInterrupt
         documents.append(document)
-        add(self, key, document)
+        add(self, key, document, bookmark)
 
     monkeypatch.setattr(Draft, "add", counted)
     return documents
@@ -68,9 +78,9 @@ def finish(tmp_path, added, textbooks=(), wikipedia=()):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
-def test_a_build_stopped_at_80_percent_repeats_at_most_a_fifth(tmp_path, added, stop):
-    source = write_articles(tmp_path / "w.jsonl", articles("山", 3000))
+@pytest.mark.parametrize(("stop", "write"), [("SIGKILL", write_dump), ("SIGINT", write_articles)])
+def test_a_build_stopped_at_80_percent_repeats_at_most_a_fifth(tmp_path, added, stop, write):
+    source = write(tmp_path / "source", articles("山", 3000))
     command = [sys.executable, Path(__file__).with_name("halting_build.py"), "2400"]
     command += ["--wikipedia", source, "--index", tmp_path / "index"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

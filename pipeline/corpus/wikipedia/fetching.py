@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -65,8 +64,7 @@ def articles_in(file: Path) -> set[str]:
         )
     if not file.exists() or not file.stat().st_size:
         return set()
-    with file.open("rb") as stream:
-        return {article.id for article in read_articles(file, stream, Counter())}
+    return {article.id for article in read_articles(file)}
 
 
 def add_articles(file: Path, articles: Sequence[Article]) -> int:

@@ -10,13 +10,14 @@ import io
 import json
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby, repeat
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any, cast
 
-from pipeline.corpus.wikipedia.article import Article
-from pipeline.corpus.wikipedia.structured import articles_of, parquet_records
+from pipeline.corpus.wikipedia.article import Article, Page
+from pipeline.corpus.wikipedia.structured import pages_of, parquet_records
 from pipeline.documents.json_records import json_records
 from pipeline.documents.lines import line_place
 from pipeline.documents.places import at
@@ -27,6 +28,9 @@ FORMATS = Words(
     "Give Parquet, an XML or CirrusSearch dump, WikiExtractor's output or article JSON Lines.",
     "請提供 Parquet 檔、XML 或 CirrusSearch 傾印檔、WikiExtractor 的輸出，或條目的 JSON Lines。",
 )
+Place = tuple[int, int]
+"""An offset at which reading can start, and a page's number from there, from 1."""
+START: Place = (0, 0)
 
 _EXTRACT_AGAIN = Words("Run WikiExtractor again.", "請重新執行 WikiExtractor。")
 _HEAD_BYTES = 4096
@@ -44,14 +48,18 @@ def is_wikipedia_file(path: Path) -> bool:
     return _FILE_NAME.fullmatch(path.name) is not None
 
 
-def read_articles(path: Path, file: IO[bytes], left_out: Counter[Words]) -> Iterator[Article]:
-    """`file` is `path`, opened: its position tells the caller how far the reading is.
+def read_articles(path: Path) -> Iterator[Article]:
+    with path.open("rb") as file:
+        yield from (page for _, page in read_pages(path, file) if isinstance(page, Article))
 
-    The format is told from the content, as WikiExtractor's files have no suffix. `left_out`
-    counts each kind of page that is no article.
-    """
+
+def read_pages(path: Path, file: IO[bytes], after: Place = START) -> Iterator[tuple[Place, Page]]:
+    """`file` is `path`, opened: its position tells the caller how far the reading is."""
     try:
-        yield from _by_format(path, _unpacked(file), left_out)
+        for offset, pages in groupby(_by_format(path, file, after[0]), itemgetter(0)):
+            for number, (_, page) in enumerate(pages, 1):
+                if (offset, number) > after:
+                    yield (offset, number), page
     except (EOFError, OSError, UnicodeError, zlib.error) as error:
         raise InputError(
             Words(
@@ -70,25 +78,32 @@ def _unpacked(file: IO[bytes]) -> IO[bytes]:
     return cast(IO[bytes], gzip.open(file)) if magic.startswith(b"\x1f\x8b") else file
 
 
-def _by_format(path: Path, stream: IO[bytes], left_out: Counter[Words]) -> Iterator[Article]:
+def _by_format(path: Path, file: IO[bytes], offset: int) -> Iterable[tuple[int, Page]]:
+    """The format is told from the content: WikiExtractor's files have no suffix."""
+    stream = _unpacked(file)
     head = stream.read(_HEAD_BYTES)
     stream.seek(0)
     if head.startswith(b"PAR1"):
-        return articles_of(path, parquet_records(stream), left_out)
+        return zip(repeat(0), pages_of(path, parquet_records(stream)))
     wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = "utf-16" if wide else "utf-8-sig"
     start = head.decode(encoding, "ignore").lstrip()
     if start.startswith("<") and not start.startswith("<doc "):
-        from pipeline.corpus.wikipedia.dump import read_dump
+        from pipeline.corpus.wikipedia.dump import bzip2_pieces, plain_pieces, read_dump
 
-        return read_dump(path, stream, left_out)
-    lines = _numbered(path, stream, encoding)
+        is_bzip2 = isinstance(stream, bz2.BZ2File)
+        pieces = bzip2_pieces(file, offset) if is_bzip2 else plain_pieces(stream)
+        return read_dump(path, pieces, is_bare=start.startswith("<page"))
+    return zip(repeat(0), _from_lines(path, start, _numbered(path, stream, encoding)))
+
+
+def _from_lines(path: Path, start: str, lines: Iterator[tuple[int, str]]) -> Iterator[Page]:
     if start.startswith("<"):
         return _extracted(path, lines)
     if start.startswith("[") or re.match(r"\{\s*\n", start):
-        return articles_of(path, json_records(path, "".join(line for _, line in lines)), left_out)
+        return pages_of(path, json_records(path, "".join(line for _, line in lines)))
     if start.startswith("{"):
-        return articles_of(path, _json_lines(path, lines), left_out)
+        return pages_of(path, _json_lines(path, lines))
     what = Words("This is not a Wikipedia file.", "這不是維基百科的檔案。")
     raise InputError(
         what if start else Words("The file is empty.", "檔案是空的。"), at(path), FORMATS

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from pipeline.corpus.wikipedia.article import OTHER_NAMESPACES, REDIRECTS, Article, article_url
+from pipeline.corpus.wikipedia.article import Article, LeftOut, Page, article_url
 from pipeline.documents.places import at, row_place
 from pipeline.errors import InputError
 from pipeline.words import NOTHING, Words
@@ -19,9 +18,7 @@ _BUFFER_BYTES = 1 << 20
 _LONGER_TITLE = 2
 
 
-def articles_of(
-    path: Path, records: Iterable[tuple[Words, Any]], left_out: Counter[Words]
-) -> Iterator[Article]:
+def pages_of(path: Path, records: Iterable[tuple[Words, Any]]) -> Iterator[Page]:
     """CirrusSearch writes two records for a page: `{"index": {"_id": …}}`, then its fields."""
     action = None
     for place, record in records:
@@ -30,9 +27,9 @@ def articles_of(
                 action = next_action
                 continue
             case {"namespace": int(namespace)} if namespace != 0:
-                left_out[OTHER_NAMESPACES] += 1
+                yield LeftOut.OTHER_NAMESPACE
             case {"namespace": 0, "title": str()} if "text" not in record:
-                left_out[REDIRECTS] += 1
+                yield LeftOut.REDIRECT
             case {"title": str(), "text": str()} if action is not None:
                 yield _cirrus_page(action, record)
             case _:

@@ -1,14 +1,16 @@
 import bz2
 import gzip
+import io
 import json
 import random
-from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from pipeline.corpus.wikipedia import bzip2
 from pipeline.corpus.wikipedia.article import Article, article_url
-from pipeline.corpus.wikipedia.files import is_wikipedia_file, read_articles
+from pipeline.corpus.wikipedia.files import is_wikipedia_file, read_articles, read_pages
 from pipeline.corpus.wikipedia.passages import LONGEST_PASSAGE, article_passages
 from pipeline.corpus.wikipedia.variants import Wordings
 from pipeline.errors import InputError
@@ -53,9 +55,7 @@ def passages_of(article):
 
 
 def read(tmp_path, data):
-    path = written(tmp_path, data)
-    with path.open("rb") as file:
-        return list(map(passages_of, read_articles(path, file, Counter())))
+    return list(map(passages_of, read_articles(written(tmp_path, data))))
 
 
 def built(tmp_path, data):
@@ -137,6 +137,41 @@ def test_what_is_not_an_article_is_counted(tmp_path):
 def test_bad_files_are_named(tmp_path, data, message):
     with pytest.raises(InputError, match=f"source.*{message}"):
         built(tmp_path, data)
+
+
+def random_dump(generator, count):
+    def text():
+        return generator.randbytes(generator.choice([5, 500, 5000, 120_000])).hex()
+
+    return dump(*(page(f"山{n}", text()) for n in range(count))).replace("//zh.", "//en.").encode()
+
+
+@pytest.mark.parametrize("stream_bytes", [70_001, 10**9])
+def test_a_bzip2_dump_is_taken_up_after_any_page_without_unpacking_the_rest(
+    tmp_path, monkeypatch, stream_bytes
+):
+    monkeypatch.setattr(bzip2, "_WINDOW_BYTES", 130_000)
+    xml = random_dump(random.Random(4), 12)
+    starts = range(0, len(xml), stream_bytes)
+    packed = b"".join(bz2.compress(xml[at : at + stream_bytes], 1) for at in starts)
+    whole = list(read_pages(tmp_path, io.BytesIO(packed)))
+    assert [each for _, each in whole] == list(read_articles(written(tmp_path, xml)))
+    for done, (place, _) in enumerate(whole, 1):
+        assert list(read_pages(tmp_path, io.BytesIO(packed), place)) == whole[done:]
+    place = whole[-2][0]
+    assert place[0] > 200_000
+    blanked = packed[:140_000] + bytes(place[0] - 140_000) + packed[place[0] :]
+    assert list(read_pages(tmp_path, io.BytesIO(blanked), place)) == whole[-1:]
+
+
+def test_no_damage_to_a_bzip2_dump_loses_a_page_silently(tmp_path):
+    xml = dump(*(page(f"山{n}") for n in range(3))).replace("<page>", "\0<page>")
+    # The first stream is long enough that telling the format reads no other.
+    packed = b"".join(map(bz2.compress, xml.replace("\n", " " * 9000, 1).encode().split(b"\0")))
+    for at in range(len(packed)):
+        for damaged in (packed[:at], packed[:at] + bytes([packed[at] ^ 16]) + packed[at + 1 :]):
+            with suppress(InputError):
+                assert len(list(read_pages(tmp_path, io.BytesIO(damaged)))) == 3
 
 
 def test_a_dump_cannot_pull_in_other_files(tmp_path):
