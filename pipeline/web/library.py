@@ -151,7 +151,8 @@ class Library:
             for path in set(self._stored()) - set(kept):
                 dispose(self._upload(path))
             with self._forgetting:
-                self._keep_names({id_: name for id_, name in self._names().items() if id_ != book})
+                ids = {path.stem for path in kept}
+                self._keep_names({id_: name for id_, name in self._names().items() if id_ in ids})
 
     def refresh(self, status: Status) -> None:
         """Make the index match the stored files, after a crash, damage or a new release."""

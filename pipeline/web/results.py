@@ -20,6 +20,7 @@ from pipeline.reports.checks.files import write_audit
 from pipeline.reports.checks.page import check_view
 from pipeline.reports.checks.record import check_to_json, coverage_to_json
 from pipeline.reports.presentation import Presentation
+from pipeline.words import Language
 
 LessonOf = Callable[[Passage], Sequence[Passage]]
 
@@ -40,7 +41,7 @@ class Answered:
         around = {each for lesson in lessons_around(pairs, lesson_of).values() for each in lesson}
         return cls(tuple(pairs), tuple(sorted(around, key=lambda p: (p.document, p.number))))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, language: Language) -> dict[str, Any]:
         return {"answers": [answer_to_json(*pair) for pair in self.pairs]}
 
     def view(self, presentation: Presentation) -> str:
@@ -60,8 +61,8 @@ class Answered:
 class Audited:
     audit: Audit
 
-    def to_json(self) -> dict[str, Any]:
-        checks = [check_to_json(checked) for checked in self.audit.by_doubt]
+    def to_json(self, language: Language) -> dict[str, Any]:
+        checks = [check_to_json(checked, language) for checked in self.audit.by_doubt]
         return {"checks": checks, "coverage": coverage_to_json(self.audit)}
 
     def view(self, presentation: Presentation) -> str:

@@ -7,7 +7,13 @@ from collections.abc import Mapping
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
-from pipeline.words import Words
+from pipeline.words import Language, Words
+
+LANGUAGES = {"en": Language.ENGLISH, "zh": Language.CHINESE}
+
+
+def language_of(request: HTTPConnection) -> Language:
+    return LANGUAGES.get(request.query_params.get("language", ""), Language.ENGLISH)
 
 
 def reply(request: HTTPConnection, body: object, status: int = 200) -> JSONResponse:

@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import httpx
+import uvicorn
 
 from pipeline.cli import main
+from pipeline.web import app
 from tests.web.servers import FORT_BUILDER, FORTS, RIVERS, answers, book_names, upload
 
 SERVE = ["serve", "--reader", "lexical", "--no-browser"]
@@ -39,6 +41,17 @@ def test_it_serves_an_index_on_loopback_until_interrupted_and_needs_no_cache(dem
             assert "Traceback" not in server.stderr.read()
         finally:
             server.kill()
+
+
+def test_it_prints_its_token_and_takes_a_language_model(monkeypatch, capsys):
+    started = []
+    monkeypatch.setattr(app, "is_loopback", lambda host: False)
+    monkeypatch.setattr(uvicorn.Server, "run", lambda server, _: started.append(server.config.app))
+    model = ["--llm-url", "http://127.0.0.1/v1", "--llm-model", "small"]
+    assert main([*SERVE, "--port", "0", *model]) == 0
+    [state] = [each.state for each in started]
+    assert re.search(r"/\?token=([\w-]{32}) ", capsys.readouterr().out)[1] == state.token
+    assert state.service.engine.configuration.language_model == "small"
 
 
 def test_a_taken_port_and_a_missing_index_are_explained(tmp_path, capsys):

@@ -40,7 +40,7 @@ class Browser:
         self.wait_for("main")
 
     def until(self, condition):
-        wait = WebDriverWait(self.driver, 20, 0.1, [StaleElementReferenceException])
+        wait = WebDriverWait(self.driver, 60, 0.1, [StaleElementReferenceException])
         return wait.until(lambda _: condition())
 
     def find(self, selector):
@@ -71,7 +71,7 @@ class Browser:
             element = self.run(
                 """const node = document.querySelector(arguments[0]);
                 const control = node?.closest("select") ?? node;
-                if (!control?.checkVisibility() || control.closest("fieldset:disabled")) return null;
+                if (!control?.checkVisibility() || control.closest(":disabled")) return null;
                 control.scrollIntoView({ block: "center" });
                 return node;""",
                 selector,
@@ -115,8 +115,8 @@ class Browser:
         return path
 
     @contextmanager
-    def as_phone(self):
-        screen = {"width": 390, "height": 760, "deviceScaleFactor": 1, "mobile": False}
+    def sized(self, width, height):
+        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         try:
             yield

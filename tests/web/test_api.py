@@ -67,6 +67,7 @@ def test_a_job_shows_its_progress_and_then_its_answers(tmp_path):
     ("body", "words"),
     [
         ({"questions": [LONGEST_RIVER]}, "no textbook"),
+        ({"questions": [LONGEST_RIVER], "escalate": True}, "No language model was named"),
         ({"questions": []}, "body.questions"),
         ({"questions": ["河川"]}, "body.questions.0"),
         (
@@ -78,8 +79,8 @@ def test_a_job_shows_its_progress_and_then_its_answers(tmp_path):
         ({"questions": [LONGEST_RIVER | {"question": "河" * 30_000}]}, "questions, question 1"),
     ],
 )
-def test_a_bad_request_gets_one_message(client, body, words):
-    response = client.post("/api/answers", json=body)
+def test_a_bad_request_gets_one_message(shared_client, body, words):
+    response = shared_client.post("/api/answers", json=body)
     assert response.status_code == 400
     assert words in response.json()["error"]
 

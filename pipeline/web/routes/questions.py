@@ -15,16 +15,15 @@ from pipeline.reports.presentation import Presentation
 from pipeline.web.records import question_to_json, read_records
 from pipeline.web.results import RESULTS, Task
 from pipeline.web.routes.replies import (
-    LANGUAGES,
     FileKind,
     LanguageCode,
     Served,
     download,
+    job_as_it_is,
     job_reply,
-    job_to_json,
 )
 from pipeline.web.service import Order, Service
-from pipeline.web.wording import reply
+from pipeline.web.wording import LANGUAGES, reply
 from pipeline.web.work.reading import Papers, file_from
 from pipeline.web.work.store import NotFoundError
 from pipeline.words import Words
@@ -83,7 +82,7 @@ def show_job(request: Request, service: Served, job: str) -> Response:
     found = service.builds.find(job) or service.exams.find(job) or service.saved_exams.find(job)
     if not found:
         raise NotFoundError(_NO_SUCH_JOB)
-    return reply(request, job_to_json(found))
+    return job_as_it_is(request, found)
 
 
 @router.get("/jobs/{job}/{task}.{kind}")

@@ -18,12 +18,11 @@ from pipeline.errors import TextbookQAError
 from pipeline.web.bookcase import Listing
 from pipeline.web.jobs import Job
 from pipeline.web.service import Service
-from pipeline.web.wording import reply
+from pipeline.web.wording import language_of, reply
 from pipeline.words import Language
 
 FileKind = Literal["xlsx", "csv", "html", "jsonl"]
 LanguageCode = Literal["en", "zh"]
-LANGUAGES = {"en": Language.ENGLISH, "zh": Language.CHINESE}
 _MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv",
@@ -43,21 +42,24 @@ async def job_reply(request: Request, job: Job[Any], wait: bool) -> Response:
     if wait:
         # Waiting takes no thread, so a crowd of waiting requests cannot starve the others.
         await asyncio.shield(asyncio.wrap_future(job.outcome))
-    return await run_in_threadpool(lambda: reply(request, job_to_json(job), 200 if wait else 202))
+    return await run_in_threadpool(job_as_it_is, request, job, 200 if wait else 202)
 
 
-def job_to_json(job: Job[Any]) -> dict[str, Any]:
-    progress = job.progress
-    record: dict[str, Any] = {"job": job.id}
+def job_as_it_is(request: Request, job: Job[Any], status: int = 200) -> Response:
+    return reply(request, {"job": job.id} | _state_of(job, language_of(request)), status)
+
+
+def _state_of(job: Job[Any], language: Language) -> dict[str, Any]:
     if not job.outcome.done():
-        counts = {"done": progress.done, "total": progress.total}
-        return record | {"state": "running", "step": progress.step} | counts
+        now = job.progress
+        return {"state": "running", "step": now.step, "done": now.done, "total": now.total}
     try:
         result = job.outcome.result()
     except TextbookQAError as error:
-        return record | {"state": "failed", "error": error.words}
-    fields = asdict(result) if isinstance(result, Listing) else result.to_json() if result else {}
-    return record | {"state": "done"} | fields
+        return {"state": "failed", "error": error.words}
+    if isinstance(result, Listing):
+        return {"state": "done"} | asdict(result)
+    return {"state": "done"} | (result.to_json(language) if result else {})
 
 
 def download(name: str, kind: FileKind, write: Callable[[Path], None]) -> Response:

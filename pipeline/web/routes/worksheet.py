@@ -17,14 +17,14 @@ from pipeline.reports.presentation import Presentation
 from pipeline.web.records import check_size
 from pipeline.web.results import RESULTS, Audited, Task
 from pipeline.web.routes.replies import (
-    LANGUAGES,
     FileKind,
     LanguageCode,
     Served,
     download,
     job_reply,
 )
-from pipeline.web.work.corrections import check_id_is_free, corrected, inserted
+from pipeline.web.wording import LANGUAGES
+from pipeline.web.work.corrections import check_id_is_free, corrected, inserted, with_passage
 from pipeline.web.work.reading import on_disk
 from pipeline.web.work.saved import Entry, SavedExam
 from pipeline.words import Words, verbatim
@@ -56,6 +56,10 @@ def correct_question(service: Served, exam: str, number: int, fields: Fields) ->
         if item.question.id != entry.item.question.id:
             check_id_is_free(item.question.id, stored.load().items)
         stored.keep_entry(number, replace(entry, item=item))
+        old, new = entry.item.question.passage, item.question.passage
+        if old and new and old != new:
+            for sister in with_passage(stored.load().entries, old, new).items():
+                stored.keep_entry(*sister)
 
 
 @router.put("/questions/{number}/checked")

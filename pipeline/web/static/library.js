@@ -12,7 +12,10 @@ export function startLibrary() {
       change("POST", "textbooks", { edition }, form({ files })),
     );
   }
-  find("#demo button").onclick = () => change("POST", "work/demo");
+  find("#demo button").onclick = () => {
+    find("#demo").hidden = true;
+    change("POST", "work/demo");
+  };
   onChange(draw);
   if (state.library.building) watch(() => state.library.building);
 }

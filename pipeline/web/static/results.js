@@ -4,7 +4,7 @@ import { attempt, button, find, make, said, tickBox } from "./dom.js";
 import { editQuestion } from "./editor.js";
 import { language, saying } from "./language.js";
 import { keptEntries } from "./questions.js";
-import { examPath, onChange, save, state } from "./state.js";
+import { examPath, loadWork, onChange, save, saved, state } from "./state.js";
 
 let [task, viewed] = [null, null];
 
@@ -63,13 +63,24 @@ function drawAround() {
     const controls = entry ? review(entry) : [said("hint", "gone")];
     card.append(make("div", { className: "review" }, ...controls));
   }
-  const checked = keptEntries().filter((entry) => entry.checked).length;
-  saying(find("#checked-count"), "checkedCount", checked, entries.size);
+  countChecked();
+}
+
+function countChecked() {
+  const entries = keptEntries();
+  const checked = entries.filter((entry) => entry.checked);
+  saying(find("#checked-count"), "checkedCount", checked.length, entries.length);
 }
 
 function review(entry) {
   const { number, checked } = entry;
-  const mark = (ticked) => save("PUT", examPath(`/questions/${number}/checked`), ticked);
+  // Marks come in quick succession and change nothing else, so a large bank is not fetched again.
+  const mark = (ticked) =>
+    save("PUT", examPath(`/questions/${number}/checked`), ticked, () => {
+      if (!state.exam?.entries.includes(entry)) return loadWork();
+      entry.checked = ticked;
+      countChecked();
+    });
   return [
     Object.assign(button("edit", () => editQuestion(entry)), { id: `review-${number}` }),
     tickBox("checked", `checked-${number}`, checked, mark),
@@ -78,6 +89,7 @@ function review(entry) {
 
 /** Fetched, not linked to, so that a failure can be explained. */
 async function download(kind) {
+  await saved();
   const query = { written_in: language, filter: find("[name=filter]:checked").value };
   const response = await request("GET", `${viewPath()}.${kind}`, undefined, query);
   const name = response.headers.get("Content-Disposition").split("''")[1];

@@ -4,7 +4,7 @@ import { busy, find, make, said } from "./dom.js";
 import { saying } from "./language.js";
 import { built } from "./library.js";
 import { showLatestResult } from "./results.js";
-import { examPath, loadWork, onChange, save, saved, state } from "./state.js";
+import { examPath, loadLibrary, loadWork, onChange, redraw, save, saved, state } from "./state.js";
 
 let latestRun = Promise.resolve();
 let watched = null;
@@ -24,6 +24,8 @@ export function startRunning() {
 async function start(task) {
   const path = examPath(`/results/${task}`);
   await Promise.all([built(), saved()]);
+  await loadLibrary(); // which another window may have changed
+  redraw();
   if (!state.lessons.length && !state.library.given.wikipedia) throw new Failure("needTextbook");
   if (state.library.alike.length) throw new Failure("chooseEdition");
   return startJob("POST", path, undefined, { escalate: find("#escalate input").checked });
@@ -53,7 +55,10 @@ function watch(getJob) {
 function draw() {
   const { exam, library, work } = state;
   find("#running").hidden = !exam;
-  if (exam?.id !== drawn) find("#running .status").replaceChildren();
+  if (exam?.id !== drawn) {
+    find("#running .status").replaceChildren();
+    find("#escalate input").checked = false; // leave is given for one exam at a time
+  }
   drawn = exam?.id;
   if (!exam) return;
   if (exam.running && watched !== exam.id) watch(() => exam.running);

@@ -42,14 +42,14 @@ export async function openExam(id) {
 }
 
 /** Send a small change after those before it. If it fails, the page goes back to what is saved. */
-export function save(method, path, body) {
+export function save(method, path, body, then = loadWork) {
   latestSave = latestSave.then(() =>
     attempt("notSaved", async () => {
       await request(method, path, body).catch((failure) => {
         redraw();
         throw failure;
       });
-      await loadWork();
+      await then();
     }),
   );
   return latestSave;

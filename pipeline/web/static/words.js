@@ -69,7 +69,7 @@ export const WORDS = {
   readingOptions: ["讀取設定", "Reading options"],
   notReread: ["試卷維持原狀。", "The exam stays as it was."],
   typeIn: ["手動補上", "Type it in"],
-  dismiss: ["不再顯示", "Dismiss"],
+  dismiss: ["已處理", "Dealt with"],
   questionList: ["查看與修正題目", "See and correct the questions"],
   negationHelp: [
     "否定題問的是錯的選項，例如「下列何者不正確？」。判斷有誤時，請直接勾選或取消。",
@@ -102,7 +102,7 @@ export const WORDS = {
   blankHelp: ["請用（　　）標出空格。", "Mark the blank with （　　）."],
   stem: ["題目", "Question"],
   options: ["選項（一行一個，不必寫 A、B）", "Options (one to a line, without letters)"],
-  passage: ["題組文章（可留白）", "Shared passage (optional)"],
+  passage: ["題組文章（可留白；同一題組會一起修改）", "Shared passage (optional; changes for its whole group)"],
   notSaved: ["無法儲存。", "It could not be saved."],
   deleteQuestion: ["刪除這一題", "Delete this question"],
   cancel: ["取消", "Cancel"],

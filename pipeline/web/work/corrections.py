@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pipeline.errors import InputError
@@ -46,6 +47,15 @@ def corrected(item: Item | None, changes: Mapping[str, Any]) -> Item:
     # A bank's row is given back as it was written, so it stands for no corrected question.
     row = item.row if changes.keys() <= {"negated"} else None
     return replace(new, question=replace(new.question, figures=figures, flags=flags), row=row)
+
+
+def with_passage(entries: Mapping[int, Entry], old: str, new: str) -> dict[int, Entry]:
+    """The other questions of a group whose passage was corrected."""
+    return {
+        number: replace(entry, item=corrected(entry.item, {"passage": new}))
+        for number, entry in entries.items()
+        if entry.item.question.passage == old
+    }
 
 
 def check_id_is_free(name: str, items: Iterable[Item]) -> None:
@@ -116,5 +126,5 @@ def _merged(before: Record, hers: Record, new: Record) -> Record:
     return replace(new, **{k: value for k, value in values.items() if value != getattr(before, k)})
 
 
-def _rank(entry: Entry) -> list[int]:
-    return list(map(int, re.findall(r"\d{1,9}", entry.item.question.id)))
+def _rank(entry: Entry) -> list[float]:
+    return [float(number) for number in re.findall(r"\d+", entry.item.question.id)] or [inf]

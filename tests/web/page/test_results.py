@@ -49,7 +49,7 @@ def test_downloads_keep_the_exams_name_labels_language_and_filter(page, client):
     answered(page, client, MIXED)
     page.click("label:has([value=zh])")
     assert page.texts(".verdict strong")[:2] == ["作答 對", "作答 ③"]
-    assert len(page.texts(".card .passage")) == 1
+    assert len(page.texts("#view .passage")) == 1
     with page.download("csv", "月考 作答結果").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [(row["作答"], row["解答"]) for row in rows[:2]] == [("對", "對"), ("③", "③")]
@@ -74,7 +74,7 @@ def test_downloads_keep_the_exams_name_labels_language_and_filter(page, client):
 
 
 def test_on_a_phone_nothing_overflows_or_covers_the_matches(page, client):
-    with page.as_phone():
+    with page.sized(390, 760):
         answered(page, client, PAPER)
         page.run("scrollTo(0, document.body.scrollHeight)")
         page.click(".filters label:has([value=uncovered])")

@@ -1,6 +1,7 @@
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from pipeline.records import Flag, Item, Key, Question
 from pipeline.web.work.database import from_json, to_json
 from pipeline.web.work.store import Store
 from pipeline.words import Words
+from tests.web.servers import serving
 
 
 def test_a_record_comes_back_whole():
@@ -20,6 +22,26 @@ def test_a_record_comes_back_whole():
     assert (back, back.own_fields, back.row) == (item, item.own_fields, item.row)
     words = from_json(to_json(Words("row 2", "第 2 列", ("key",))), Words)
     assert (words, words.chinese, words.settings) == ("row 2", "第 2 列", ("key",))
+
+
+def test_work_saved_in_format_1_opens_whole(tmp_path):
+    """If this fails, a stored record has changed: raise the format, and migrate."""
+    with closing(sqlite3.connect(tmp_path / "work.sqlite3")) as database:
+        database.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
+    with serving(tmp_path) as client:
+        work = client.get("/api/work").json()
+        path = f"/api/work/{work['exams'][0]['id']}"
+        exam = client.get(path, params={"language": "zh"}).json()
+        answers = client.get(f"{path}/results/answers.jsonl").json()
+        check = client.get(f"{path}/results/check.jsonl").json()
+        assert client.delete(f"{path}/key").is_success
+    assert (work["pasted"], exam["name"], exam["key_name"]) == ("還沒打完", "月考", "解答.txt")
+    [entry], [problem] = exam["entries"], exam["problems"]
+    assert entry["checked"] and entry["question"]["negated"] is False
+    assert (entry["question"]["labels"], entry["question"]["answer"]) == (["①", "②"], "A")
+    assert (problem["place"], problem["ids"]) == ("第 2 行，第 2 題", ["2"])
+    assert (answers["answer"], answers["evidence"][0]["support"]) == ("B", "鎮長的任期是六年。")
+    assert check["changes"] == [{"old": "鎮長的任期是四年。", "new": "鎮長的任期是六年。"}]
 
 
 def test_a_newer_format_and_a_damaged_file_are_refused_and_left_alone(tmp_path):

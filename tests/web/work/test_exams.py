@@ -64,6 +64,13 @@ def test_corrections_outlast_a_key_file_that_comes_and_goes(client):
     assert client.get(exam).json()["entries"] == before
 
 
+def test_a_passage_is_corrected_for_its_whole_group(client):
+    exam = add_exam(client, {"月考.txt": f"閱讀下文，回答第1至2題：小明到淡永旅行。\n{PAPER}"})
+    client.patch(path_of(client, exam, 1), json={"passage": "小明到淡水旅行。"})
+    passages = [question.get("passage") for question in questions(client, exam)]
+    assert passages == ["小明到淡水旅行。", "小明到淡水旅行。", None]
+
+
 def test_a_number_is_never_used_twice(client):
     exam = add_exam(client, {"月考.txt": PAPER})
     first, second = path_of(client, exam, 0), path_of(client, exam, 1)
