@@ -12,6 +12,7 @@ from itertools import chain, combinations
 from pipeline.checking import marking
 from pipeline.checking.records import Finding, Quote, Remark
 from pipeline.checking.spelling import essence, likeness
+from pipeline.exams.blanks import BLANK
 from pipeline.exams.draft import SHOWN_PICTURE
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.records import LETTERS, Flag, Item, Question, QuestionType
@@ -40,7 +41,7 @@ class _Print:
     options: tuple[str, ...]
     keyed: tuple[str, ...] | None
     """The text of the key."""
-    pictures: object
+    unspoken: object
     """Tells apart two questions whose words are the same."""
 
 
@@ -71,7 +72,7 @@ def repeated_questions(items: Sequence[Item]) -> dict[int, Remark]:
     prints = list(map(_print, items))
     copies: defaultdict[object, list[int]] = defaultdict(list)
     for at, one in enumerate(prints):
-        copies[one.passage, one.stem, one.options, one.pictures].append(at)
+        copies[one.passage, one.stem, one.options, one.unspoken].append(at)
     found: dict[int, Remark] = {}
     for first, *later in copies.values():
         for at in later:
@@ -102,12 +103,13 @@ def _print(item: Item) -> _Print:
         letters = sorted(set("".join(item.key.accepted)))
         texts = (options[LETTERS.index(letter)] for letter in letters)
         keyed = tuple(sorted(texts if options else map(essence, item.key.accepted)))
-    # A picture that we were not given may be any picture.
-    unseen = any(SHOWN_PICTURE in text for text in (question.stem, *question.options))
-    pictures = question.figures or (question.id if unseen else None)
-    return _Print(
-        essence(question.passage), essence(question.stem), tuple(sorted(options)), keyed, pictures
-    )
+    # The questions of one sentence with several blanks differ only in where their blank is.
+    fills = question.type is QuestionType.FILL_IN
+    stem = essence(question.stem.replace(BLANK, "□") if fills else question.stem)
+    # A picture that we were not given may be any picture, and a cloze with no stem any gap.
+    unknown = not stem or any(SHOWN_PICTURE in text for text in (question.stem, *question.options))
+    unspoken = question.figures or (question.id if unknown else None)
+    return _Print(essence(question.passage), stem, tuple(sorted(options)), keyed, unspoken)
 
 
 def _family(item: Item, one: _Print) -> object:
@@ -117,7 +119,7 @@ def _family(item: Item, one: _Print) -> object:
     answer = one.keyed if telling else (one.keyed, one.options)
     pictured = one.stem if Flag.NEEDS_FIGURE in question.flags else None
     statement = question.type is QuestionType.TRUE_FALSE
-    return statement, one.passage, one.pictures, pictured, answer, *_DIGITS.findall(one.stem)
+    return statement, one.passage, one.unspoken, pictured, answer, *_DIGITS.findall(one.stem)
 
 
 def _variants(family: Sequence[int], prints: Sequence[_Print]) -> Iterator[tuple[int, int]]:

@@ -12,10 +12,12 @@ from typing import NamedTuple
 
 from pipeline.checking.records import Marked
 from pipeline.text.aligned import aligned
+from pipeline.text.quantities.numerals import NUMERAL, value_of
 
 _CLAUSE_END = re.compile("[,;:。?!\n]")
 # The share of a clause that a claim must repeat, for the rest of it to be about the same thing.
 _BEARS = 0.3
+_COUNT = re.compile(rf"({NUMERAL}) ?([\w%])")
 _PARTICLES = frozenset("的了是在有和与及为也都就而其这那之于")
 
 
@@ -40,11 +42,16 @@ def edits(old: str, new: str) -> tuple[Marked, Marked]:
 def conflict(claim: str, sentence: str) -> tuple[Marked, Marked]:
     """What only the claim says, and what the sentence says instead in the clauses that bear on it.
 
-    A claim is a paraphrase, so a word that merely stands elsewhere in the other is not marked.
+    A claim is a paraphrase, so a word that merely stands elsewhere in the other is not marked,
+    and where the two count the same thing differently, only the numbers are.
     """
-    claimed, stated = _words(claim), _words(sentence)
-    lost, gained = _unmatched(claimed, stated)
     in_claim, in_sentence = aligned(claim), aligned(sentence)
+    if (ours := _other_numbers(in_claim, in_sentence)) and (
+        theirs := _other_numbers(in_sentence, in_claim)
+    ):
+        return _marked(claim, ours), _marked(sentence, theirs)
+    stated = _words(sentence)
+    lost, gained = _unmatched(_words(claim), stated)
     bearing = {
         clause
         for clause, words in groupby(stated, attrgetter("clause"))
@@ -68,6 +75,17 @@ def mentions(sentence: str, options: Iterable[str], beside: str = "") -> Marked:
     return _marked(sentence, found)
 
 
+def _other_numbers(text: str, other: str) -> list[_Word]:
+    """The numbers that `other` does not give, of a unit that it gives some number of."""
+    given = {(value_of(found[1]), found[2]) for found in _COUNT.finditer(other)}
+    units = {unit for _, unit in given}
+    return [
+        _Word(found[1], found.start(), 0)
+        for found in _COUNT.finditer(text)
+        if found[2] in units and (value_of(found[1]), found[2]) not in given
+    ]
+
+
 def _words(text: str) -> list[_Word]:
     import rjieba
 
@@ -79,12 +97,12 @@ def _words(text: str) -> list[_Word]:
 
 
 def _unmatched(one: Sequence[_Word], other: Sequence[_Word]) -> tuple[list[_Word], list[_Word]]:
-    texts = [[word.text for word in words] for words in (one, other)]
+    before, after = ([word.text for word in words] for words in (one, other))
     lost: list[_Word] = []
     gained: list[_Word] = []
-    for _, start, end, begin, stop in SequenceMatcher(None, *texts, False).get_opcodes():
+    for _, start, end, begin, stop in SequenceMatcher(None, before, after, False).get_opcodes():
         # The same characters may be cut into words differently.
-        if "".join(texts[0][start:end]) != "".join(texts[1][begin:stop]):
+        if "".join(before[start:end]) != "".join(after[begin:stop]):
             lost += one[start:end]
             gained += other[begin:stop]
     return lost, gained

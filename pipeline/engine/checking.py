@@ -55,7 +55,7 @@ class Checking(Parts):
         lessons = lessons_named(book, given.lessons)
         with ExitStack() as stack:
             previous = previous or stack.enter_context(self._previous_edition())
-            revision = previous and self.revision(previous, book)
+            revision = self._revision(previous, book) if previous else None
             anywhere = stack.enter_context(self.answering(self.retrieval(shelf), output))
             scope = None
             if lessons:
@@ -70,7 +70,7 @@ class Checking(Parts):
                 write_audit(output, audit, self.presentation(name), banks)
         return audit
 
-    def revision(self, previous: Shelf, book: Book) -> Revision:
+    def _revision(self, previous: Shelf, book: Book) -> Revision:
         old = lessons_of(previous)
         if not (old and book):
             raise InputError(

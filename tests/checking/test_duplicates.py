@@ -4,9 +4,14 @@ import pytest
 
 from pipeline.checking import duplicates
 from pipeline.checking.duplicates import repeated_options, repeated_questions
+from pipeline.records import QuestionType
 from tests.checking.made import RIVERS, choice, statement
 
 STEM = "臺灣最長的河川是哪一條？"
+
+
+def blank(stem, key="濁水溪"):
+    return choice(key, stem, (), type=QuestionType.FILL_IN)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +68,8 @@ def test_twins_name_each_other(one, other):
     [
         (choice("B", STEM), choice("C", "臺灣最寬的河川是哪一條？")),
         (choice("A", "下列何者正確？"), choice("A", "下列何者正確？", ("玉山最高", "雪山最高"))),
+        (blank("河有（　　）和＿＿。"), blank("河有＿＿和（　　）。", "高屏溪")),
+        (choice("A", "", passage="文"), choice("B", "", name="2", passage="文")),
         (choice("B", STEM, passage="甲文"), choice("B", STEM, passage="乙文")),
         (choice("B", STEM, figures=(b"a",)), choice("B", STEM, figures=(b"b",))),
         (choice("B", "[圖]是哪一條河？"), choice("B", "[圖]是哪一條河？", name="2")),

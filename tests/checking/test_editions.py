@@ -64,6 +64,11 @@ def test_marking_keeps_the_text(one, other):
         assert ["".join(text for text, _ in side) for side in pieces] == [one, other]
 
 
+def test_where_numbers_conflict_only_they_are_marked():
+    sides = marking.conflict("橋到1953年才蓋好，共有三座。", "1952年，一群工人完成了這3座橋。")
+    assert list(map(marks, sides)) == [["1953"], ["1952"]]
+
+
 class Everything:
     def find(self, plan):
         return [Evidence(passage, 0.5) for passage in book(OLD)]

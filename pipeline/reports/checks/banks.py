@@ -92,7 +92,8 @@ class _Annotated:
         language = self._presentation.table_language
         names = [column.name.in_language(language) for column in self._columns]
         rows: list[Sequence[Cell]] = []
-        headers, block = [], list[int]()
+        headers: list[int] = []
+        block: list[int] = []
         for at, row in enumerate(self._theirs):
             if at in self._checked and not headers:  # The table has no header of its own.
                 headers.append(len(rows))
