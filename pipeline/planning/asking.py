@@ -7,8 +7,19 @@ import re
 from pipeline.planning.clauses import MASK, mask_quotations, mask_words
 from pipeline.text.folding import fold
 
+# Chinese has no spaces, so a question word may be found across two other words: 行为|何者 is not
+# 为何, though 银行|为何 is, and 许多|少年 is not 多少.
+_ENDS_IN_WEI = (
+    "[称视认]|(?<![银游旅流举执进推施通发实飞航])行|(?<![工合写创耕操动制运])作"
+    "|(?<![完造形组构达收养])成|(?<![部成水养])分"
+)
+_WHY = f"为(?<!(?:{_ENDS_IN_WEI})为)(?:什么|何(?!者|种(?![族植])|项(?!目)))"
+_HOW_MANY = (
+    "(?<![许很众更最较大诸繁])多[少久]"
+    "|(?<![这那好十茶前近])(?<![下上][面列述]|以[下上]|少数|最后)几(?![乎何内率])"
+)
 QUESTION_WORD = re.compile(
-    "(?<![称成作分视])为(?:什么|何)|如何|怎[么样]?样?|多[少久]|几(?![乎何内])|什么|哪|(?<![任几奈])何(?!况)|谁|孰|啥"
+    f"{_WHY}|(?<![例比假譬诸])如何|怎[么样]?样?|{_HOW_MANY}|什么|哪(?![怕吒])|(?<![任几奈])何(?!况)|谁|孰|啥"
     # 那 is a common misprint of 哪.
     "|(?<=[下以][列下述])那|那(?=一[项个种]|些.{0,12}\\?)"
 )

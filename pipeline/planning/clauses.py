@@ -42,9 +42,24 @@ _WORDS_WITH_WU = (
 _OTHER_WORDS = (
     "未(?:来|成年|满|婚|知|央|雨绸缪)|[淹沉埋吞隐]没|出没(?!有)|没[落收]|交错|错[综落过觉失]"
 )
+_SET_PHRASES = (
+    "[离少]不[开了]|来之不易|不[懈朽屈]|不绝(?!对)|不容(?:忽视|置疑|侵犯)|不可侵犯|不[早晚迟]于|[怪恨巴]不得"
+    "|不得[已了]|不在[乎意]|不当得利|[过纠犯认改]错(?!误)|错别?字|误[差会解导]"
+)
+# A negator that is only the meeting of two words: 灾难|以后, 有无|法律, 比例|外.
+_ACROSS_WORDS = "(?<=[灾困苦避逃遇患])难(?=以[后前及来])|(?<![没所具拥])有无|(?<=[比条案惯])例(?=外)|无(?=关税)"
 _LEXICAL = re.compile(
     "|".join(
-        (_A_NOT_A, _CONNECTIVES, _WORDS_WITH_BU, _WORDS_WITH_FEI, _WORDS_WITH_WU, _OTHER_WORDS)
+        (
+            _A_NOT_A,
+            _CONNECTIVES,
+            _WORDS_WITH_BU,
+            _WORDS_WITH_FEI,
+            _WORDS_WITH_WU,
+            _OTHER_WORDS,
+            _SET_PHRASES,
+            _ACROSS_WORDS,
+        )
     )
 )
 

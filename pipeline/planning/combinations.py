@@ -64,6 +64,8 @@ _NUMBERINGS = (
 # Everything that an option may hold beside its labels.
 _FILLER = re.compile(
     r"[^\w\ue129-\ue12e㈠-㈧]|[僅仅只唯]有?|以?及|[和與与跟]|[二兩两三四五][者項项]|[皆都均]|正[確确]|[是對对可]|而已"
+    # A dash, as OCR and typists give it.
+    "|(?<=[①-⑩])一(?=[①-⑩])"
     f"|{_LABELLED}"
 )
 _ARROW = re.compile("[→⇒➔➝>＞<＜]")

@@ -143,7 +143,7 @@ def _reaches_gap(negator: re.Match[str], gap: int) -> bool:
     if _HOW_OR_HOW_MANY.match(ask):
         return kind != "plain" and span in ("", "是", "有", "为")
     if cleft := _CLEFT.fullmatch(span):
-        return _negates_cleft(kind, cleft["body"], cleft["head"] or "")
+        return _negates_cleft(negator, cleft["body"], cleft["head"] or "")
     if kind == "verdict":
         # 请选出错误的选项
         return bool(re.fullmatch("(?:者|的.{0,4})?(?:是|为|有|在)?", span)) and (
@@ -159,10 +159,16 @@ def _reaches_gap(negator: re.Match[str], gap: int) -> bool:
     return not span.startswith("的") and not re.search("的.{1,4}(?:有|属于|在|到|用|向)", span)
 
 
-def _negates_cleft(kind: str | None, body: str, head: str) -> bool:
+def _negates_cleft(negator: re.Match[str], body: str, head: str) -> bool:
     """不会穿过的地带是: `body` follows the negator, and `head` is the noun after 的."""
+    kind = negator.lastgroup
+    sorts = negator.string.endswith(("下列", "以下", "下面", "下述"), 0, negator.start())
     if kind == "verdict":
         return "的" not in body and not (head.endswith(("原因", "理由", "后果")) and len(body) > 0)
     if head and re.search(f"(?:{_REASON}|称|叫|认)$", head):
-        return kind == "relation" and bool(re.search("造成|导致|影响|形成", body))
+        # 下列不属于…的原则是 sorts things into a class; 不是邻国的原因是 asks why.
+        return kind == "relation" and (sorts or bool(re.search("造成|导致|影响|形成", body)))
+    # 解决旧地图无法表示的问题的人是: the negator lies inside the verb's object.
+    if "的" in body and _EMBEDS.search(negator.string, 0, negator.start()):
+        return False
     return kind != "plain" or ("的" not in body and not _NEW_PREDICATE.search(head))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 from pipeline.planning.asking import QUESTION_WORD
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.planning.clauses import MUST, WILL, mask_quotations
 from pipeline.planning.negation import is_negated
+from pipeline.text.aligned import aligned
 from pipeline.text.folding import fold, mend
 
 _COURTESY = re.compile(
@@ -50,7 +50,7 @@ def declarative(stem: str, option: str) -> str | None:
     text = _COURTESY.sub("", mend(stem)).strip().rstrip("？?：:。 ")
     if not option or role_of(option) is not Role.ORDINARY or is_negated(stem):
         return None
-    folded = mask_quotations("".join(map(_fold_in_place, text))).replace("甚么", "什么")
+    folded = mask_quotations(aligned(text))
     if "?" in folded:
         return None
     if verdict := _WHICH_IS_TRUE.search(folded):
@@ -61,13 +61,6 @@ def declarative(stem: str, option: str) -> str | None:
         return None
     before, after = text[: gap[0]], text[gap[1] :]
     return re.sub("下列的?|以下的?$", "", before) + option + after + "。"
-
-
-@lru_cache(maxsize=8192)
-def _fold_in_place(character: str) -> str:
-    """Fold without changing any offset, so that a match can be cut from the original."""
-    folded = fold(character)
-    return folded if len(folded) == 1 else character
 
 
 def _find_gap(text: str, option: str) -> tuple[int, int] | None:

@@ -75,6 +75,11 @@ def test_other_questions_are_left_alone(stem, options):
     assert read(stem, options) is None
 
 
+def test_a_dash_typed_as_the_numeral_one_joins_an_order():
+    combination = read("先後順序是？①播種 ②收割 ③插秧", "①一③一② ②一①一③")
+    assert (combination.choices, combination.ordered) == (((0, 2, 1), (1, 0, 2)), True)
+
+
 def test_any_written_list_is_read_back():
     chance = random.Random(0)
     words = ["稻米", "茶葉", "樟腦", "蔗糖", "鹿皮", "香蕉", "3C產品"]

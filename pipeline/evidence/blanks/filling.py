@@ -14,14 +14,14 @@ from pipeline.evidence.blanks.features import Candidate, candidates
 from pipeline.records import Evidence, Passage
 from pipeline.text.folding import bare
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+RANKER_FILE = Path(__file__).with_name("ranker.json")
 FEATURES = ("span", "sentence", "relevance")
-"""The log of the span's chance among all spans; the stem's share in its sentence; the log of the
+"""The log of the span's chance among all spans; how like the stem its sentence is; the log of the
 passage's chance."""
 
 _MOST_PASSAGES = 8
 # The weights are fitted without a search, so the search's opinion is added with a weight set here.
-_RELEVANCE_WEIGHT = 0.4
+_RELEVANCE_WEIGHT = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +38,11 @@ def fillings(stem: str, hits: Sequence[Evidence], most: int = 6) -> list[Filling
     passages = [one for one in reversed(chances) if chances[one] > 0][:_MOST_PASSAGES]
     relevance = [math.log(chances[passage]) for passage in passages]
     trust = [math.exp(one / 12) for one in relevance]
-    found = candidates(read_cloze(stem), [passage.text for passage in passages], trust)
+    weights, terms = _ranker()
+    found = candidates(read_cloze(stem), [passage.text for passage in passages], trust, terms)
     scores = [
         score + _RELEVANCE_WEIGHT * relevance[one.paragraph]
-        for one, score in zip(found, _scores(found, _weights()), strict=True)
+        for one, score in zip(found, _scores(found, weights), strict=True)
     ]
     top = max(scores, default=0.0)
     # The same words in several places add up, and are cited from the best of them.
@@ -73,5 +74,7 @@ def _scores(found: Sequence[Candidate], weights: Mapping[str, float]) -> list[fl
 
 
 @cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+def _ranker() -> tuple[dict[str, float], dict[str, int]]:
+    stored = json.loads(RANKER_FILE.read_text(encoding="utf-8"))
+    grades = enumerate(stored["terms"], 1)
+    return stored["weights"], {term: grade for grade, terms in grades for term in terms.split()}

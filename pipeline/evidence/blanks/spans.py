@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,14 +11,16 @@ from pipeline.evidence.blanks.cloze import Cloze
 from pipeline.text.aligned import aligned
 from pipeline.text.quantities.numerals import NUMERAL
 
-_LONGEST = 12
-_MOST_WORDS = 5
+LONGEST_TERM = 8
+_LONGEST = 10
+_MOST_WORDS = 6
 _BARRIER = re.compile(r"[^\w.%·‧•/~\-]|(?<!\d)\.")
 _NUMBER = re.compile(f"{NUMERAL}%?")
 _GROUPED = re.compile(r"(?<=\d),(?=\d{3})")
 # rjieba's tags for particles, prepositions and conjunctions.
 _GRAMMAR = frozenset("upc")
 _NEVER_AT_AN_EDGE = frozenset("的了是在也都就而之于被把并等")
+FUNCTION_CHARACTERS = _NEVER_AT_AN_EDGE | frozenset("和与及或为由从向对到用经有以")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ def words_of(sentence: str) -> tuple[Word, ...]:
     return tuple(found)
 
 
-def spans(sentence: str, cloze: Cloze) -> Iterator[tuple[int, int]]:
+def spans(sentence: str, cloze: Cloze, terms: Container[str]) -> Iterator[tuple[int, int]]:
     text, words = aligned(sentence), words_of(sentence)
     cuts = {word.start for word in words} | {len(text)}
     cuts |= {edge for number in _NUMBER.finditer(text) for edge in number.span()}
@@ -51,8 +53,17 @@ def spans(sentence: str, cloze: Cloze) -> Iterator[tuple[int, int]]:
     cuts |= {at + 1 for at, character in enumerate(text) if cloze.left.endswith(character)}
     cuts |= {at for at, character in enumerate(text) if cloze.right.startswith(character)}
     # The segmenter joins the edge of a name that it does not know to the next word.
-    cuts |= {w.start + 1 for w in words if w.text[0] in _NEVER_AT_AN_EDGE or w.text[0] in "和与为"}
-    cuts |= {w.end - 1 for w in words if w.text[-1] in _NEVER_AT_AN_EDGE or w.text[-1] in "和与为"}
+    cuts |= {word.start + 1 for word in words if word.text[0] in FUNCTION_CHARACTERS}
+    cuts |= {word.end - 1 for word in words if word.text[-1] in FUNCTION_CHARACTERS}
+    known = [
+        (start, end)
+        for start in range(len(text))
+        for end in range(start + 2, min(start + LONGEST_TERM, len(text)) + 1)
+        if text[start:end] in terms
+    ]
+    cuts |= {edge for span in known for edge in span if span[1] - span[0] > 2}
+    # Unknown words of three or four characters are often cut too long, as 米粉經 for 米粉.
+    cuts |= {word.end - 1 for word in words if len(word.text) > 2 and word.tag[0] in "nx"}
     edges = sorted(cuts)
     plain = _GROUPED.sub("0", text)
     for place, start in enumerate(edges[:-1]):
@@ -62,7 +73,10 @@ def spans(sentence: str, cloze: Cloze) -> Iterator[tuple[int, int]]:
             if end - start > _LONGEST or _BARRIER.search(plain, start, end):
                 break
             span = text[start:end]
-            if not (_is_grammar(words[end - 1]) or span in cloze.left or span in cloze.right):
+            is_given = span in cloze.left or span in cloze.right
+            # 排湾族 would stutter in （　）族.
+            stutters = end - start > 2 and span[-1] == cloze.right[:1] != text[end : end + 1]
+            if not (_is_grammar(words[end - 1]) or is_given or stutters):
                 yield start, end
 
 

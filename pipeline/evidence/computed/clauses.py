@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from pipeline.evidence.computed.implied import EACH, LISTED, implied, ranges
 from pipeline.text.aligned import aligned
 from pipeline.text.folding import sentences
 from pipeline.text.overlap import terms_of
 from pipeline.text.quantities.quantity import MOMENTS, PERIOD, Dimension, Quantity
 from pipeline.text.quantities.reading import quantities
 
-LISTED = "、"
-"""The unit of a count that comes from a list."""
-
 _BREAK = re.compile(r"(?<!\d)[,:]|[,:](?!\d)|(?P<weak>[、和与及到至]|(?<=\)))")
-_LIST = re.compile("(?:[^,:;。、]{1,14}、)+[^,:;。、]+(?:,(?:以及|还有)[^,:;。]+)?")
-_LAST_ITEM = re.compile("(?<=[^、])(?:以?及|还有|[和与或])(?=[^、]+$)")
+_BEGINNING, _ENDING = "出生 誕生 開始 起始", "去世 逝世 過世 辭世 死亡 結束 終止 滅亡"
+_SHORTEST_LIFE = 15
 _FARTHEST = 12
 
 
@@ -32,6 +30,8 @@ class Clause:
     terms: frozenset[str]
     """With the key of each of its quantities."""
     quantities: tuple[Quantity, ...]
+    is_aside: bool = False
+    """Its dates are someone's life, as in 某人（1836～1896）, and say nothing of other clauses."""
 
 
 def key_of(quantity: Quantity) -> str:
@@ -41,18 +41,19 @@ def key_of(quantity: Quantity) -> str:
 
 @lru_cache(maxsize=1024)
 def clauses_of(text: str) -> tuple[Clause, ...]:
+    """A clause with a range of years comes twice, once for each end, with the words for that end."""
     folded, found = aligned(text), quantities(text)
-    clauses, offset = [], 0
+    clauses: list[Clause] = []
+    offset = 0
     for number, sentence in enumerate(sentences(text)):
         end = offset + len(sentence)
-        inside = [quantity for quantity in found if offset <= quantity.start < end]
-        lists = list(_counts(folded, offset, end))
-        for start, stop in _cuts(folded, offset, end, inside):
-            own = [quantity for quantity in (*inside, *lists) if start <= quantity.start < stop]
-            terms = terms_of(text[start:stop]).union(map(key_of, own))
-            clauses.append(
-                Clause(start, folded[start:stop], sentence.strip(), number, terms, tuple(own))
-            )
+        stated = [quantity for quantity in found if offset <= quantity.start < end]
+        every = [*stated, *implied(folded, offset, end, stated)]
+        for start, stop in _cuts(folded, offset, end, stated):
+            own = tuple(quantity for quantity in every if start <= quantity.start < stop)
+            terms = terms_of(text[start:stop]).union(key_of(one) for one in own if one in stated)
+            clause = Clause(start, folded[start:stop], sentence.strip(), number, terms, own)
+            clauses += _by_end(clause, folded)
         offset = end
     return tuple(clauses)
 
@@ -68,10 +69,12 @@ def reach(clauses: Sequence[Clause], place: int, quantity: Quantity) -> list[tup
     found = [(place, 1.0)]
     for step in (-1, 1):
         leads = (step == 1) == is_date
-        blocked = False
+        blocked = home.is_aside
         for at in range(place + step, place + step * _FARTHEST, step):
             if not 0 <= at < len(clauses):
                 break
+            if clauses[at].start == home.start:
+                continue
             apart = abs(clauses[at].sentence_number - home.sentence_number)
             blocked = blocked or _has_rival(clauses[at], quantity)
             # The clauses after an earlier date are that date's.
@@ -79,17 +82,16 @@ def reach(clauses: Sequence[Clause], place: int, quantity: Quantity) -> list[tup
             if not apart:
                 closeness = (0.45 if step == -1 else 0.3) if taken else 0.9 if leads else 0.7
             else:
-                closeness = 0.25 if taken or apart > 1 else 0.55 if leads else 0.4
+                closeness = 0.25 if taken or apart > 1 else 0.6 if leads else 0.4
             found.append((at, closeness * 0.98 ** abs(at - place)))
     return found
 
 
 def _has_rival(clause: Clause, quantity: Quantity) -> bool:
-    return any(
+    return not clause.is_aside and any(
         other.dimension is quantity.dimension
         and other.low != quantity.low
-        and (other.unit != PERIOD or quantity.unit == PERIOD)
-        and (other.unit == LISTED) == (quantity.unit == LISTED)
+        and (other.unit not in (PERIOD, LISTED, EACH) or other.unit == quantity.unit)
         for other in clause.quantities
     )
 
@@ -102,19 +104,33 @@ def _is_governed(clauses: Sequence[Clause], at: int, quantity: Quantity) -> bool
     )
 
 
+def _by_end(clause: Clause, text: str) -> list[Clause]:
+    for first, last in ranges(text, clause.quantities):
+        if first.dimension is Dimension.TIME:
+            is_aside = text.endswith("(", 0, first.start) and last.low - first.low > _SHORTEST_LIFE
+            return [
+                replace(
+                    clause,
+                    terms=clause.terms | terms_of(words.replace(" ", "、")),
+                    quantities=tuple(one for one in clause.quantities if one is not other),
+                    is_aside=is_aside,
+                )
+                for words, other in ((_BEGINNING, last), (_ENDING, first))
+            ]
+    return [clause]
+
+
 def _cuts(text: str, start: int, end: int, found: Sequence[Quantity]) -> Iterator[tuple[int, int]]:
     """Commas always cut. 、 and 和 cut only between two quantities that have words of their own."""
     marks = list(_BREAK.finditer(text, start, end))
     for mark in marks:
         if mark["weak"] is not None:
-            limit = next(
-                (m.start() for m in marks if m["weak"] is None and m.end() > mark.end()), end
-            )
-            before = [q for q in found if start <= q.start and q.end <= mark.start()]
-            after = [q for q in found if mark.end() <= q.start < limit]
-            if not before or not after or before[-1].dimension is not after[0].dimension:
-                continue
-            if before[-1].low == after[0].low or after[0].start - before[-1].end < 3:
+            later = (one.start() for one in marks if one["weak"] is None and one.end() > mark.end())
+            limit = next(later, end)
+            before = [one for one in found if start <= one.start and one.end <= mark.start()]
+            after = [one for one in found if mark.end() <= one.start < limit]
+            closes_dates = before and not mark["weak"] and len(before) > 1
+            if not (closes_dates or (before and after and _stand_apart(before[-1], after[0], text))):
                 continue
         if start < mark.end() < end:
             yield start, mark.end()
@@ -122,9 +138,6 @@ def _cuts(text: str, start: int, end: int, found: Sequence[Quantity]) -> Iterato
     yield start, end
 
 
-def _counts(text: str, start: int, end: int) -> Iterator[Quantity]:
-    for listing in _LIST.finditer(text, start, end):
-        items = re.sub(r"\([^)]*\)", "", listing[0])
-        count = items.count("、") + 1 + bool(_LAST_ITEM.search(items))
-        at = listing.start()
-        yield Quantity(Dimension.COUNT, count, count, unit=LISTED, number=count, start=at, end=at)
+def _stand_apart(first: Quantity, second: Quantity, text: str) -> bool:
+    rivals = first.dimension is second.dimension and first.low != second.low
+    return rivals and second.start - first.end > 2 and not any(ranges(text, [first, second]))

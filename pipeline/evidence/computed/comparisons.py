@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipeline.evidence.computed.facts import Evidence
+from pipeline.evidence.computed.facts import Digest
+from pipeline.evidence.computed.orders import ASKS_ORDER
 from pipeline.evidence.computed.ranking import Ranking
 from pipeline.evidence.computed.reckoning import Operation, Reckoning
 from pipeline.evidence.computed.scales import ADJECTIVE, EARLY, FROM_TO, Scale, scale_of
@@ -16,6 +17,8 @@ from pipeline.text.quantities.numerals import NUMERAL, value_of
 from pipeline.text.quantities.reading import quantities
 
 _EXTREME = re.compile(
+    # 最后 is mostly "in the end".
+    "(?!最后(?!发生|出现|一|才|完成|[建成设]立|来|登场|面|的是|$))"
     f"(?:最|比?较)为?(?P<adjective>{ADJECTIVE})(?![要视]|的(?:原因|功能|目的|特色|影响|好处|问题|不同|差))"
     f"|第(?P<rank>{NUMERAL})(?:(?P<ranked>{ADJECTIVE})|步|个(?:步骤|阶段|发生|出现)|件)|排在?第(?P<place>{NUMERAL})"
 )
@@ -28,11 +31,15 @@ _COMPARISONS = tuple(
             f"(?:还要?|更|要|来得)*(?P<adjective>{ADJECTIVE})(?:[了得出约很许]|[^,;。的]{{0,6}}(?:[,;。]|$))",
             f"(?P<a>{_SIDE})(?P<no>不)?(?P<adjective>[早晚先高低大小多少长短])[于过](?P<b>[^,;。]{{2,30}})",
             f"(?P<a>{_SIDE})(?P<no>不)?是?在(?P<b>{_SIDE})[之以](?P<adjective>[前后])(?!,)",
-            f"(?P<adjective>先)有?(?P<a>{_SIDE}),?(?:(?:[之然]?后来?)?[才再]|然?后)有?(?P<b>[^,;。]{{2,30}})(?P<no>)",
+            f"(?<![须要应该得好优])(?P<adjective>先)(?![民生人进祖])有?(?P<a>{_SIDE}),?(?:(?:[之然]?后来?)?[才再]|然?后)有?(?P<b>[^,;。]{{2,30}})(?P<no>)",
         ),
     )
 )
 _TELLTALE = re.compile("[比先]|[早晚高低大小多少长短][于过]|[之以][前后]")
+_NO_THING = re.compile("一样|相同|同时|无法|差不多|不一定")
+_ANOTHER_TIME = re.compile("^(?:[以从之]前|过去|往[年常]|现在|平[时常]|原[本来])")
+# Outside a question on order, the order of telling is a weak sign.
+_FAITH_IN_TELLING = 0.6
 _ASKED = re.compile("哪|何|谁|下列")
 
 
@@ -64,29 +71,32 @@ def read_extreme(stem: str) -> Extreme | None:
 
 
 def choose_extreme(
-    extreme: Extreme, stem: str, options: Sequence[str], evidence: Evidence
+    extreme: Extreme, stem: str, options: Sequence[str], digest: Digest
 ) -> list[Reckoning | None]:
-    ranking = Ranking(options, stem, extreme.scale, evidence)
-    places = range(len(options))
-    leads = [
-        [ranking.leads(at, other) if at != other else 0.0 for other in places] for at in places
-    ]
+    things = [option for option in options if not _NO_THING.search(aligned(option))]
+    results: dict[str, Reckoning] = {}
+    if 0 <= extreme.rank < len(things) > 1:
+        faith = 1.0 if ASKS_ORDER.search(aligned(stem)) else _FAITH_IN_TELLING
+        results = _judge_things(Ranking(things, stem, extreme.scale, digest, faith), things, extreme)
+    return [results.get(option) for option in options]
+
+
+def _judge_things(ranking: Ranking, things: list[str], extreme: Extreme) -> dict[str, Reckoning]:
+    places = range(len(things))
+    leads = [[ranking.leads(at, other) for other in places] for at in places]
     order = sorted(places, key=lambda at: -sum(leads[at]))
-    if not 0 <= extreme.rank < len(order):
-        return [None] * len(options)
     best = order[extreme.rank]
-    margins = [leads[best][at] * (1 if order.index(at) > extreme.rank else -1) for at in places]
-    margins[best] = min(margins[at] for at in places if at != best)
-    # An option of which nothing is known could be the answer, so the others lose certainty too.
-    known = sum(margin > 0 for margin in margins) / len(margins)
-    return [
-        Reckoning(
+    margins = {at: leads[best][at] * (1 if order.index(at) > extreme.rank else -1) for at in places}
+    margins = {at: margin for at, margin in margins.items() if margin > 0}
+    # A thing of which nothing is known could be the answer.
+    known = len(margins) / (len(things) - 1)
+    margins[best] = min(margins.values(), default=0.0) * known**2
+    return {
+        things[at]: Reckoning(
             at == best, margin * known, Operation.EXTREME, ranking.grounds([at, best, *order])
         )
-        if margin > 0
-        else None
-        for at, margin in enumerate(margins)
-    ]
+        for at, margin in margins.items()
+    }
 
 
 def read_comparison(claim: str, option: str = "") -> Comparison | None:
@@ -96,7 +106,7 @@ def read_comparison(claim: str, option: str = "") -> Comparison | None:
         return None
     for pattern in _COMPARISONS:
         if match := pattern.search(wording):
-            if option and not _ASKED.search(match["a"]):
+            if _ANOTHER_TIME.match(match["b"]) or bool(option) != bool(_ASKED.search(match["a"])):
                 return None
             scale = scale_of(match["adjective"], wording)
             things = (option or match["a"], match["b"])
@@ -108,8 +118,8 @@ def read_comparison(claim: str, option: str = "") -> Comparison | None:
     return None
 
 
-def compare(comparison: Comparison, evidence: Evidence) -> Reckoning | None:
-    ranking = Ranking(comparison.things, "", comparison.scale, evidence)
+def compare(comparison: Comparison, digest: Digest) -> Reckoning | None:
+    ranking = Ranking(comparison.things, "", comparison.scale, digest, _FAITH_IN_TELLING)
     lead = ranking.leads(0, 1)
     if not lead:
         return None

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pipeline.evidence.computed.clauses import Clause, clauses_of, key_of, reach
 from pipeline.evidence.computed.reckoning import Ground
-from pipeline.evidence.rarity import weigh
-from pipeline.records import Evidence as Found
+from pipeline.evidence.term_weights import weigh
+from pipeline.records import Evidence
 from pipeline.records import Passage
 from pipeline.text.aligned import aligned
 from pipeline.text.overlap import terms_of
@@ -20,10 +20,11 @@ from pipeline.text.quantities.units import UNIT
 # The wording of a sum or a question, which says nothing of its subject.
 _ASKING = re.compile(
     f"(?:多少|几|哪一?个?|什么)(?:{UNIT}|世纪|时候)?|多久|何[者时]|请问|[下以]列|[根依]据|依照?|课[文本]"
-    "|[西公]元|民国|世纪|换算成?|相当于|也就是|大?约|相[差隔距]|[一总]共|合计|加起来|正确|叙述|发生"
+    "|[西公]元|民国|世纪|换算成?|相当于|也就是|大?约|[那这哪]个|年份|相[差隔距]|[一总]共|合计|加起来|正确|叙述|发生"
 )
 _MOST_PASSAGES = 20
 _LEAST_RELEVANCE = 0.002
+_GIVEN_REACH = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,10 @@ class Fact:
         return sum(self.cover)
 
 
-class Evidence:
-    def __init__(self, hits: Iterable[Found]) -> None:
+class Digest:
+    """The passages in hand, cut into clauses."""
+
+    def __init__(self, hits: Iterable[Evidence]) -> None:
         scores: dict[Passage, float] = {}
         for hit in sorted(hits, key=lambda hit: -hit.chance):
             scores.setdefault(hit.passage, hit.chance)
@@ -64,20 +67,31 @@ class Evidence:
     def weigh(self, terms: Iterable[str]) -> dict[str, float]:
         return weigh(terms, self._clauses)
 
-    def facts(self, subject: dict[str, float], wanted: Callable[[Quantity], bool]) -> list[Fact]:
-        """The quantities of a kind, the best tied to the subject first."""
+    def facts(self, subject: dict[str, float]) -> list[Fact]:
+        """All the quantities, the best tied to the subject first."""
         found = [
             Fact(
                 quantity,
-                cover(subject, one.clauses, place, quantity, one.trust),
+                _cover(subject, one.clauses, place, quantity, one.trust),
                 (one.passage, clause.sentence),
             )
             for one in self.paragraphs
             for place, clause in enumerate(one.clauses)
             for quantity in clause.quantities
-            if wanted(quantity)
         ]
         return sorted(found, key=lambda fact: -fact.tie)
+
+
+def given_facts(text: str, subject: dict[str, float]) -> list[Fact]:
+    """The quantities that a question states. Each accounts only for the words just around it."""
+    found = []
+    for quantity in quantities(text):
+        if quantity.unit != PERIOD:
+            near = text[max(0, quantity.start - _GIVEN_REACH) : quantity.end + _GIVEN_REACH]
+            terms = terms_of(near) | {key_of(quantity)}
+            cover = tuple(weight * (term in terms) for term, weight in subject.items())
+            found.append(Fact(quantity, cover, None))
+    return found
 
 
 def subject_terms(text: str, asked: Quantity | None = None) -> frozenset[str]:
@@ -87,7 +101,7 @@ def subject_terms(text: str, asked: Quantity | None = None) -> frozenset[str]:
     return terms_of(words).union(key_of(quantity) for quantity in found if quantity != asked)
 
 
-def cover(
+def _cover(
     subject: dict[str, float],
     clauses: Sequence[Clause],
     place: int,

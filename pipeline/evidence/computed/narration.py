@@ -82,7 +82,7 @@ def _pole(place: Place, poles: str) -> int | None:
     if not poles:
         return None
     word = f"([{poles}中])"
-    found = re.finditer(f"最{word}|{word}[部边侧端方游层段]", place.clause.folded)
+    found = re.finditer(f"最{word}|{word}[部边侧端方游层段期]", place.clause.folded)
     at = place.offset - place.clause.start
     nearest = min(found, key=lambda match: abs(match.start() + 2 - at), default=None)
     return nearest and f"{poles[0]}中{poles[1]}".index(nearest[1] or nearest[2]) - 1

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import combinations
 
-from pipeline.evidence.computed.facts import Evidence
+from pipeline.evidence.computed.facts import Digest
 from pipeline.evidence.computed.ranking import Ranking
 from pipeline.evidence.computed.reckoning import Operation, Reckoning
 from pipeline.evidence.computed.scales import EARLY, FROM_TO, Scale, scale_of
@@ -49,9 +49,9 @@ def read_orders(plan: Plan) -> Orders | None:
     return Orders(things, sequences, scale) if scale else None
 
 
-def choose_order(orders: Orders, stem: str, evidence: Evidence) -> list[Reckoning | None]:
+def choose_order(orders: Orders, stem: str, digest: Digest) -> list[Reckoning | None]:
     """The option that goes against the least of what is known of each pair."""
-    ranking = Ranking(orders.things, stem, orders.scale, evidence)
+    ranking = Ranking(orders.things, stem, orders.scale, digest)
     leads = {}
     for first, second in combinations(range(len(orders.things)), 2):
         leads[first, second] = ranking.leads(first, second)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pipeline.evidence.computed.clauses import Clause
-from pipeline.evidence.computed.facts import Evidence, Paragraph, subject_terms
+from pipeline.evidence.computed.facts import Digest, Paragraph, subject_terms
 from pipeline.evidence.computed.reckoning import Ground
-from pipeline.evidence.rarity import share
+from pipeline.evidence.term_weights import share
 
 _IN_NEIGHBOUR, _IN_SENTENCE, _IN_PARAGRAPH = 0.7, 0.5, 0.25
 _TOGETHER_IN_PARAGRAPH, _TOGETHER_IN_LESSON, _ON_TOPIC = 0.3, 0.25, 0.1
@@ -38,13 +38,13 @@ class Place:
         return self.paragraph.passage, self.clause.sentence
 
 
-def locate(things: Sequence[str], topic: str, evidence: Evidence) -> list[list[Place]]:
+def locate(things: Sequence[str], topic: str, digest: Digest) -> list[list[Place]]:
     """For each thing its likeliest places, the best first."""
     terms = [subject_terms(thing) for thing in things]
     common = frozenset.intersection(*terms)
-    subjects = [evidence.weigh(own - common or own) for own in terms]
-    context = evidence.weigh(subject_terms(topic) | common)
-    paragraphs = evidence.paragraphs
+    subjects = [digest.weigh(own - common or own) for own in terms]
+    context = digest.weigh(subject_terms(topic) | common)
+    paragraphs = digest.paragraphs
     matches = [[_matches(subject, one) for one in paragraphs] for subject in subjects]
     held = [[max(row, default=0.0) ** 2 for row in rows] for rows in matches]
     in_lesson: defaultdict[str, list[float]] = defaultdict(lambda: [0.0] * len(things))
@@ -79,7 +79,9 @@ def _matches(subject: dict[str, float], paragraph: Paragraph) -> list[float]:
     """For each clause, the weight of the subject in it, and at a discount around it."""
     clauses = paragraph.clauses
     matches = [0.0] * len(clauses)
-    if share(subject, paragraph.terms) <= _LEAST_MATCH:
+    # One character in common, as 民宿 has with 先民, is chance.
+    shared = paragraph.terms.intersection(subject)
+    if len(shared) < min(2, len(subject)) or share(subject, shared) <= _LEAST_MATCH:
         return matches
     holders = {
         term: [at for at, clause in enumerate(clauses) if term in clause.terms]

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipeline.evidence.computed.clauses import LISTED, reach
-from pipeline.evidence.computed.facts import Evidence
+from pipeline.evidence.computed.clauses import reach
+from pipeline.evidence.computed.implied import EACH, LISTED
+from pipeline.evidence.computed.facts import Digest
 from pipeline.evidence.computed.narration import told_before
 from pipeline.evidence.computed.places import Place, locate
 from pipeline.evidence.computed.reckoning import Ground, distinct, ramp
@@ -26,9 +27,12 @@ class Measure:
 
 
 class Ranking:
-    def __init__(self, things: Sequence[str], topic: str, scale: Scale, evidence: Evidence) -> None:
-        self._scale = scale
-        self._places = locate(things, topic, evidence)
+    def __init__(
+        self, things: Sequence[str], topic: str, scale: Scale, digest: Digest, faith: float = 1.0
+    ) -> None:
+        """`faith` is how far the way that things are told counts, beside their dates and sizes."""
+        self._scale, self._faith = scale, faith
+        self._places = locate(things, topic, digest)
         by_dimension = [
             [_measure(*pair, dimension) for pair in zip(things, self._places, strict=True)]
             for dimension in scale.dimensions
@@ -42,7 +46,8 @@ class Ranking:
         lower = self._measured_lower(first, second)
         if self._places[first] and self._places[second]:
             a, b = self._places[first][0], self._places[second][0]
-            told = told_before(a, b, self._scale) * ramp(min(a.match, b.match), 0.1, 0.55)
+            told = told_before(a, b, self._scale) * ramp(min(a.match, b.match), 0.15, 0.7)
+            told *= self._faith
             if lower * told > 0:
                 lower += told * (1 - abs(lower))
             elif abs(told) > 1.3 * abs(lower):
@@ -101,7 +106,7 @@ def _measure(thing: str, places: Sequence[Place], dimension: Dimension) -> Measu
         found_here = ramp(place.match, 0.1, 0.6) * (place.score / places[0].score) ** 3
         for at, clause in enumerate(clauses):
             for quantity in clause.quantities:
-                if quantity.dimension is not dimension or quantity.unit == LISTED:
+                if quantity.dimension is not dimension or quantity.unit in (LISTED, EACH):
                     continue
                 closeness = dict(reach(clauses, at, quantity)).get(place.index, 0.0)
                 if closeness >= _LEAST_CLOSENESS:

@@ -13,14 +13,14 @@ from pipeline.evidence.computed.comparisons import (
     read_comparison,
     read_extreme,
 )
-from pipeline.evidence.computed.derivations import DIFFERS, SPANS
-from pipeline.evidence.computed.facts import Evidence, subject_terms
+from pipeline.evidence.computed.cues import DIFFERS, SPANS
+from pipeline.evidence.computed.facts import Digest, subject_terms
 from pipeline.evidence.computed.orders import choose_order, read_orders
 from pipeline.evidence.computed.reckoning import Reckoning
 from pipeline.evidence.computed.statements import check, checkable
 from pipeline.evidence.computed.values import choose_value, read_values
-from pipeline.planning.plan import Plan
-from pipeline.records import Evidence as Found
+from pipeline.planning.plan import Form, Plan
+from pipeline.records import Evidence
 from pipeline.text.aligned import aligned
 from pipeline.text.quantities.quantity import Dimension
 
@@ -32,7 +32,7 @@ _LEAST_SURENESS = 0.03
 
 @dataclass(frozen=True, slots=True)
 class _Task:
-    run: Callable[[Evidence], list[Reckoning | None]]
+    run: Callable[[Digest], list[Reckoning | None]]
     queries: Sequence[str] = ()
 
 
@@ -42,20 +42,22 @@ def queries(plan: Plan) -> list[str]:
     return list(dict.fromkeys(found))[:_MOST_QUERIES]
 
 
-def reckon(plan: Plan, hits: Sequence[Found]) -> tuple[Reckoning | None, ...]:
+def reckon(plan: Plan, hits: Sequence[Evidence]) -> tuple[Reckoning | None, ...]:
     """One result for each of `plan.ordinary`; None where nothing can be computed."""
     tasks = _tasks(plan)
     if not any(tasks):
         return (None,) * len(plan.ordinary)
-    evidence = Evidence(hits)
-    results = (result for task in tasks for result in (task.run(evidence) if task else [None]))
+    digest = Digest(hits)
+    results = (result for task in tasks for result in (task.run(digest) if task else [None]))
     return tuple(one if one and one.sureness >= _LEAST_SURENESS else None for one in results)
 
 
 @lru_cache(maxsize=256)
 def _tasks(plan: Plan) -> tuple[_Task | None, ...]:
     """One task for all the options, or one for each."""
-    stem, claims = plan.topic, plan.claims
+    stem, claims = plan.stem, plan.claims
+    if plan.form is Form.BLANK:
+        return (None,) * len(claims)
     if len(claims) > 1:
         if orders := read_orders(plan):
             return (_Task(partial(choose_order, orders, stem), orders.things),)
@@ -63,7 +65,7 @@ def _tasks(plan: Plan) -> tuple[_Task | None, ...]:
             return (_Task(partial(choose_value, stem, values), _events(stem)),)
         if extreme := read_extreme(stem):
             return (_Task(partial(choose_extreme, extreme, stem, claims), claims),)
-    return tuple(_claim_task(stem, claim) for claim in claims)
+    return tuple(_claim_task(plan.topic, claim) for claim in claims)
 
 
 def _claim_task(stem: str, claim: str) -> _Task | None:
@@ -74,19 +76,19 @@ def _claim_task(stem: str, claim: str) -> _Task | None:
     if comparison:
         gaps = [q for q in own if q.dimension is not Dimension.TIME and q.end > len(text) - 4]
 
-        def run(evidence: Evidence) -> list[Reckoning | None]:
-            return [_both(compare(comparison, evidence), check(text, gaps, evidence))]
+        def run(digest: Digest) -> list[Reckoning | None]:
+            return [_both(compare(comparison, digest), check(text, gaps, digest))]
 
         return _Task(run, comparison.things)
     if own:
-        return _Task(lambda evidence: [check(text, own, evidence)], _events(claim))
+        return _Task(lambda digest: [check(text, own, digest)], _events(claim))
     # 哪一件事发生在十九世纪: the stem asserts its quantity of each option.
     asks = re.search("(?:哪|何者|谁)[^,。?]*", aligned(stem))
     tests = [q for q in asserted if asks and asks.start() < q.start < asks.end()]
     if tests and (tests[-1].is_open or tests[-1].dimension is Dimension.TIME):
         test = tests[-1]
         text = f"{claim}，{stem[test.start : test.end]}"
-        return _Task(lambda evidence: [check(text, checkable(text)[-1:], evidence)], [claim])
+        return _Task(lambda digest: [check(text, checkable(text)[-1:], digest)], [claim])
     return None
 
 

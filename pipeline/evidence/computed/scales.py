@@ -30,7 +30,7 @@ class Scale:
 EARLY = Scale((Dimension.TIME, Dimension.DAY, Dimension.CLOCK), True)
 _PAIRS = (
     ("早 先 前 古 古老 久远 悠久 旧 过去 以前 从前", "晚 后 迟 新 今 现在 现代", EARLY),
-    ("短", "长 久", Scale((Dimension.LENGTH, Dimension.DURATION), True)),
+    ("短", "长 久", Scale((Dimension.LENGTH, Dimension.DURATION), True, "短长")),
     ("低 矮", "高", Scale(_AMOUNTS, True, "低高")),
     ("浅 窄 近", "深 宽 远", Scale((Dimension.LENGTH,), True)),
     ("小", "大 广", Scale((*_SIZES, *_AMOUNTS), True, "小大")),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.evidence.computed.derivations import Derivation, derive
-from pipeline.evidence.computed.facts import Evidence
+from pipeline.evidence.computed.facts import Digest
 from pipeline.evidence.computed.reckoning import Operation, Reckoning, distinct, ramp
 from pipeline.text.aligned import aligned
 from pipeline.text.quantities.dates import ERA
@@ -26,6 +26,7 @@ _MOST_OTHER_WORDS = 4
 _LEAST_SCORE = 0.12
 _LOOSE_FIT_COST = 0.3
 _NEAR = 0.15
+_CASE_FIT = 0.6
 
 
 def read_values(stem: str, options: Sequence[str]) -> tuple[Quantity, ...] | None:
@@ -47,12 +48,12 @@ def read_values(stem: str, options: Sequence[str]) -> tuple[Quantity, ...] | Non
 
 
 def choose_value(
-    stem: str, values: Sequence[Quantity], evidence: Evidence
+    stem: str, values: Sequence[Quantity], digest: Digest
 ) -> list[Reckoning | None]:
     """The options that the best derivation bears out, among those that bear out any."""
     if direct := _within_stem(stem, values):
         return direct
-    derivations = [d for d in derive(stem, values[0], evidence, False) if d.score > _LEAST_SCORE]
+    derivations = [d for d in derive(stem, values[0], digest, False) if d.score > _LEAST_SCORE]
     fitted = [(one, fits) for one in derivations if any(fits := _fits(values, one))]
     if not fitted:
         return [_refuted(derivations, value) for value in values]
@@ -62,7 +63,7 @@ def choose_value(
     ]
     chosen = scores.index(max(scores))
     best, fits = next(
-        (one, fits) for one, fits in fitted if fits[chosen] == max(fits) or fits[chosen]
+        (one, fits) for one, fits in fitted if fits[chosen]
     )
     holding = [fit >= fits[chosen] for fit in fits]
     rival = max(
@@ -74,6 +75,8 @@ def choose_value(
         # A better derivation that gives no option hints that none of them is right.
         * (1 - 0.7 * ramp(_best_settling(derivations, values) - best.score, 0.03, 0.3))
     )
+    if best.result.unit == PERIOD:
+        sureness /= 2
     grounds = distinct(fact.ground for fact in best.operands)
     return [Reckoning(holds, sureness, best.operation, grounds) for holds in holding]
 
@@ -101,15 +104,18 @@ def _within_stem(stem: str, values: Sequence[Quantity]) -> list[Reckoning | None
 def _fits(values: Sequence[Quantity], derivation: Derivation) -> list[float]:
     result = derivation.result
     # The answer to "since when" or "from what age" is the threshold itself.
-    if result.is_open and not any(value.is_open for value in values):
-        result = replace(result, bound=Bound.EXACT)
-    fits = [agreement(value, result) or 0.0 for value in values]
-    if any(fits) or result.dimension in MOMENTS:
+    closed = result if any(v.is_open for v in values) else replace(result, bound=Bound.EXACT)
+    fits = [agreement(value, closed if result.is_open else result) or 0.0 for value in values]
+    if any(fits):
         return fits
+    # 哪一年属于那个世纪, 谁算是老人: the option is a case of what the evidence gives.
+    inside = [bool(agreement(result, value)) for value in values]
+    if len(derivation.operands) == 1 and any(inside) and not all(inside):
+        return [_CASE_FIT * one for one in inside]
     # Options round what is worked out, and may count both ends of a span of years.
     gaps = [abs(value.value - result.value) / (abs(result.value) or 1) for value in values]
     nearest, second = sorted(gaps)[:2]
-    if nearest < _NEAR and second > 2.5 * nearest:
+    if result.dimension not in MOMENTS and nearest < _NEAR and second > 2.5 * nearest:
         fits[gaps.index(nearest)] = 0.75 - 2 * nearest
     return fits
 

@@ -18,7 +18,7 @@ _AMOUNT = re.compile(
     "|(?P<half>一半|半数|(?<=过)半(?![年天个]))"
     "|(?<![大上下前后])半(?P<halved>年|天|个月|个?小时|个世纪)"
     f"|第 ?(?P<rank>{NUMERAL})"
-    f"|(?P<minus>零下|负)?(?<![a-z数几])(?P<first>{NUMERAL})"
+    f"|(?P<minus>零下|负)?(?<![a-z数几])(?!(?<=[哪那这某另同唯之统])一)(?P<first>{NUMERAL})"
     f"(?:(?: ?(?P<first_unit>{UNIT}))?{TO}(?P<last>{NUMERAL}))?"
     f"(?P<more>[多余几]|来(?=[个位年人]))? ?(?P<unit>(?:个[半多](?:月|小时|世纪))|{UNIT})?"
     "(?P<tail>(?<=[年天岁倍])[半多](?![数种元样]))?"
@@ -26,8 +26,9 @@ _AMOUNT = re.compile(
 # Words that hold a numeral and a unit, and count nothing.
 _IDIOM = re.compile(
     "一(?:样|面|度|口气|块儿|道|条龙|大|代代)|[千百]万(?:不|别|要)|百[年家]|千[米克年家]|四[处周面]|两[样面]"
-    "|三国|九族|八国|五代|十国|十字|[三五]权|[一二三四五六七八九]年级|\\d年级|十分"
+    "|两岸|三国|九族|八国|五代|十国|十字|[三五]权|[一二三四五六七八九]年级|\\d年级|十分"
 )
+_POPULATION = re.compile("(?:人口|人数|居民)(?!密度)[^,;。]*$")
 # 三四百 and 七八个 are ranges.
 _NEIGHBOURS = re.compile(
     "(?:一[二两]|[二两]三|三[四五]|四五|五六|六七|七八|八九)(?![零〇一二三四五六七八九])"
@@ -76,6 +77,8 @@ def _read(match: re.Match[str]) -> tuple[Dimension, float, float, float, str] | 
         return None
     unit = re.sub("[半多]", "", written)
     dimension, size = UNITS.get(unit, (Dimension.NUMBER, 1))
+    if not unit and _POPULATION.search(match.string, max(0, match.start() - 12), match.start()):
+        dimension = Dimension.PEOPLE
     low = high = value_of(first)
     if match["last"]:
         high = value_of(match["last"])

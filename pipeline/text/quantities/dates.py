@@ -31,10 +31,13 @@ _TIME = re.compile(
     f"(?P<since>距今(?:大?约|已?有|将?近|超过){{0,2}})?(?:(?P<era>{ERA}) ?)?(?<![第数几])"
     f"(?P<number>{NUMERAL}|(?<=[^\\d十百千万])元(?=年)|万(?=年前))(?P<more>[多余])? ?"
     f"(?:(?P<century>世纪)(?:(?P<its_decade>{NUMERAL})年代)?|(?P<decade>年代)|(?P<year>年(?![级]))"
-    f"|(?=(?:{TO}|、){NUMERAL}(?P<shared>世纪|年代|年))|(?(era)(?![\\d.])|(?!)))"
+    f"|(?=(?:{TO}|、){NUMERAL} ?(?P<shared>世纪|年代|年))"
+    rf"|(?<=\(\d{{4}})(?=\)|{TO}\d{{4}}\))|(?<=\d{{4}}\D\d{{4}})(?=\))"
+    f"|(?(era)(?![\\d.])|(?!)))"
     f"(?P<ago>(?<=年)[以之]?前(?![后往期]))?{_PART}"
     f"|(?P<period>{'|'.join(sorted(PERIODS, key=len, reverse=True))})(?!{NUMERAL}年|元年)"
     f"(?:时?[期代]|年间)?{_PART.replace('part', 'period_part')}"
+    "|(?P<next>(?<![间相每])[隔次翌]年|第二年|同年|前一年)"
 )
 _PARTS = {
     "初早": (0, 0.35),
@@ -45,6 +48,8 @@ _PARTS = {
 }
 _LASTS = re.compile("(?:[达了约近共续时期经过隔满每早晚差这]|超过|长|统治|已有|历史) ?$")
 _LASTED = re.compile("的?(?:历史|时间|之久|来|多|国[民教]|义务|[以之]?后|内)")
+_LATER = re.compile("[以之]?后")
+_LONGEST_WAIT = 100
 _JOINED = re.compile(f"{TO}|、")
 
 _DAY = re.compile(
@@ -61,7 +66,8 @@ def times(folded: str) -> Iterator[Quantity]:
     """A short year such as 九十年起 is read in the calendar that the text last named."""
     last: Quantity | None = None
     for match in _TIME.finditer(folded):
-        time = _period(match) if match["period"] else _numbered(match, last)
+        time = _period(match) if match["period"] else _relative(match, last)
+        time = time or (_numbered(match, last) if match["number"] else None)
         if time is None:
             continue
         if time.unit == AGO:
@@ -98,12 +104,30 @@ def _period(match: re.Match[str]) -> Quantity:
     return Quantity(Dimension.TIME, low, high, unit=PERIOD)
 
 
+def _relative(match: re.Match[str], last: Quantity | None) -> Quantity | None:
+    """隔年 and 三年后 count from the year before them."""
+    if last is None or last.low != last.high:
+        return None
+    if match["next"]:
+        step = {"同": 0.0, "前": -1.0}.get(match["next"][0], 1.0)
+    elif match["year"] and not match["era"] and _LATER.match(match.string, match.end()):
+        step = value_of(match["number"])
+        if step >= _LONGEST_WAIT or match.string[match.start() - 1] not in ",。;":
+            return None
+    else:
+        return None
+    year = last.low + step
+    return Quantity(Dimension.TIME, year, year, unit=last.unit, number=last.number + step)
+
+
 def _numbered(match: re.Match[str], last: Quantity | None) -> Quantity | None:
     numeral = match["number"]
     number = {"元": 1, "万": 1e4}.get(numeral) or value_of(numeral)
     era, kind = _era(match, last), match["century"] or match["decade"] or match["shared"]
     is_year = len(numeral) == 4 and not re.search("[十百千万.]", numeral) and number < 2200
-    counted_back = match["ago"] and not match["era"] and (not is_year or number % 100 == 0)
+    # 1800年前 is 1,800 years ago, but 1800年以前 and 1895年前 are "before".
+    is_round = number % 100 == 0 and match["ago"] == "前"
+    counted_back = match["ago"] and not match["era"] and (not is_year or is_round)
     if match["since"] or counted_back:
         bound = Bound.JUST_UNDER if match["more"] else Bound.ABOUT
         year = PRESENT - number

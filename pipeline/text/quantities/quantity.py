@@ -113,24 +113,36 @@ def agreement(claim: Quantity, fact: Quantity) -> float | None:
 
     None when the fact is too vague to settle the claim, as a century is for a year.
     """
+    if math.isclose(claim.low, fact.low) and math.isclose(claim.high, fact.high):
+        return _same_number(claim, fact)
     least, most = claim.allowed
-    fact_least, fact_most = fact.allowed
+    is_date = claim.dimension in MOMENTS and claim.unit != AGO
+    # A text that says 1945年以后 tells of what began then.
+    fact_least, fact_most = (fact.low, fact.high) if is_date else fact.allowed
     if most < fact_least or least > fact_most:
         # 六十年代 is of the Republic's calendar or the West's, as its context has it.
         return 0.8 if claim.unit == fact.unit == DECADE and claim.number == fact.number else 0.0
-    if math.isclose(claim.low, fact.low) and math.isclose(claim.high, fact.high):
-        return 1.0
-    if claim.dimension in MOMENTS and claim.unit != AGO:
-        if least <= fact.low and fact.high <= most:
-            return None if claim.is_open and claim.unit == fact.unit and fact.is_open else 0.9
-        return None if most >= fact.low and least <= fact.high else 0.0
-    if claim.is_open and fact.is_open:
+    if claim.is_open and fact.is_open and (is_date or claim.dimension is Dimension.AGE):
         # Two thresholds: 60岁以上 does not repeat 65岁以上, though it takes it in.
-        return 0.0 if claim.dimension is Dimension.AGE else None
+        return None if is_date else 0.0
     if least <= fact.low and fact.high <= most:
         if claim.bound is Bound.ABOUT and claim.low == claim.high:
             return 0.9 - 0.2 * abs(claim.value - fact.value) / (most - claim.value)
         return 0.9
+    if is_date or claim.is_open or fact.is_open or fact.bound is Bound.JUST_OVER:
+        return None
     if claim.low == claim.high and fact.low < fact.high:
         return 0.8 if claim.low in (fact.low, fact.high) else None
-    return None if claim.is_open or fact.bound is Bound.JUST_OVER else 0.0
+    return 0.0
+
+
+def _same_number(claim: Quantity, fact: Quantity) -> float | None:
+    sides = [
+        (one.bound in (*_RISING, Bound.JUST_OVER)) - (one.bound in (*_FALLING, Bound.JUST_UNDER))
+        for one in (claim, fact)
+    ]
+    if sides[0] * sides[1] < 0:
+        return 0.0
+    if claim.bound in (Bound.OVER, Bound.UNDER) and not sides[1]:
+        return None if claim.dimension in MOMENTS and claim.bound is Bound.UNDER else 0.0
+    return 1.0 if sides[0] == sides[1] else 0.95
