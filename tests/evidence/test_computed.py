@@ -1,10 +1,11 @@
+# ruff: noqa: E501  (a question stays on one line)
 import random
 
 import pytest
-from tests.builders import plan_of
 
 from pipeline.evidence.computed import Operation, queries, reckon
 from pipeline.records import Evidence, Passage, QuestionType, Source
+from tests.builders import plan_of
 
 LESSONS = """
 青埔鎮在清乾隆二十五年由客家人開墾。1887年，第一所書院落成；隔年，鎮上設立了郵局。
@@ -159,7 +160,9 @@ def test_only_the_right_option_holds(line):
     right = options[0]
     random.Random(line).shuffle(options)
     results = reckon(plan_of(stem, options), HITS)
-    assert [one for one, result in zip(options, results, strict=True) if result and result.holds] == [right]
+    assert [
+        one for one, result in zip(options, results, strict=True) if result and result.holds
+    ] == [right]
     for passage, sentence in results[options.index(right)].grounds:
         assert sentence in passage.text
 
@@ -209,8 +212,8 @@ def test_each_thing_of_a_computation_is_searched_for():
     order = plan_of("先後順序是？甲、設郵局 乙、建書院", ["甲乙", "乙甲"])
     assert queries(order) == ["設郵局", "建書院"]
     span = plan_of("從書院落成到大橋通車，相隔幾年？", ["80年", "60年"])
-    assert queries(span) == ["从书院落成", "大桥通车"]
-    assert queries(plan_of("書院在哪一年落成？", ["1887年", "1888年"])) == []
+    assert queries(span) == [span.stem, "从书院落成", "大桥通车"]
+    assert queries(plan_of("誰創辦了書院？", ["林秋水", "客家人"])) == []
 
 
 def test_any_scramble_of_questions_gives_one_sound_result_for_each_option():

@@ -56,7 +56,9 @@ def only(text):
 )
 def test_reading(text, dimension, low, high):
     quantity = only(text)
-    assert (quantity.dimension, quantity.low, quantity.high) == pytest.approx((dimension, low, high))
+    assert (quantity.dimension, quantity.low, quantity.high) == pytest.approx(
+        (dimension, low, high)
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,9 @@ def test_a_year_takes_its_calendar_from_the_text_before(text, years):
     assert [one.low for one in quantities(text) if one.dimension is Dimension.TIME] == years
 
 
-@pytest.mark.parametrize("text", ["一起去", "十分重要", "千萬不要", "三民主義", "哪一年", "五年級", "一樣"])
+@pytest.mark.parametrize(
+    "text", ["一起去", "十分重要", "千萬不要", "三民主義", "哪一年", "五年級", "一樣"]
+)
 def test_words_that_hold_a_numeral_are_no_quantities(text):
     assert quantities(text) == ()
 
@@ -128,7 +132,14 @@ def test_any_spelled_number_is_read_back():
 
 def test_any_text_gives_finite_quantities_inside_it():
     chance = random.Random(0)
-    pieces = [*"0123456789.,%~()/○零一兩十百萬億點半多成年月日第約至", "民國", "世紀", "分之", "年代", "前"]
+    pieces = [
+        *"0123456789.,%~()/○零一兩十百萬億點半多成年月日第約至",
+        "民國",
+        "世紀",
+        "分之",
+        "年代",
+        "前",
+    ]
     for _ in range(2000):
         text = "".join(chance.choices(pieces, k=chance.randint(1, 12)))
         assert len(aligned(text)) == len(text)

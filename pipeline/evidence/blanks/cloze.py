@@ -22,8 +22,12 @@ class Cloze:
     """Both folded."""
 
     @property
+    def text(self) -> str:
+        return f"{self.left}□{self.right}"
+
+    @property
     def terms(self) -> frozenset[str]:
-        return terms_of(f"{self.left}□{self.right}")
+        return terms_of(self.text)
 
 
 def read_cloze(stem: str) -> Cloze:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
+from pipeline.evidence.blanks.candidates import Candidate, candidates
 from pipeline.evidence.blanks.cloze import read_cloze
-from pipeline.evidence.blanks.features import Candidate, candidates
 from pipeline.records import Evidence, Passage
 from pipeline.text.folding import bare
 
@@ -20,8 +21,11 @@ FEATURES = ("span", "sentence", "relevance")
 passage's chance."""
 
 _MOST_PASSAGES = 8
-# The weights are fitted without a search, so the search's opinion is added with a weight set here.
-_RELEVANCE_WEIGHT = 0.6
+# The weights are fitted without the search's chances, so how much those count is set here.
+_RELEVANCE_POWER = 0.6
+_TRUST_POWER = 1 / 12
+_MOST_POOLED = 60
+_FAR_LIKELIER = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,34 +38,40 @@ class Filling:
 
 def fillings(stem: str, hits: Sequence[Evidence], most: int = 6) -> list[Filling]:
     """Spans of the evidence as written, the likeliest first; none if nothing is like the stem."""
-    chances = {hit.passage: hit.chance for hit in sorted(hits, key=lambda hit: hit.chance)}
-    passages = [one for one in reversed(chances) if chances[one] > 0][:_MOST_PASSAGES]
-    relevance = [math.log(chances[passage]) for passage in passages]
-    trust = [math.exp(one / 12) for one in relevance]
+    best = sorted((hit for hit in hits if hit.chance > 0), key=lambda hit: -hit.chance)
+    best = best[:_MOST_PASSAGES]
     weights, terms = _ranker()
-    found = candidates(read_cloze(stem), [passage.text for passage in passages], trust, terms)
-    scores = [
-        score + _RELEVANCE_WEIGHT * relevance[one.paragraph]
+    trust = [hit.chance**_TRUST_POWER for hit in best]
+    found = list(candidates(read_cloze(stem), [hit.passage.text for hit in best], trust, terms))
+    odds = [
+        math.exp(score) * best[one.paragraph].chance ** _RELEVANCE_POWER
         for one, score in zip(found, _scores(found, weights), strict=True)
     ]
-    top = max(scores, default=0.0)
-    # The same words in several places add up, and are cited from the best of them.
-    odds: dict[str, float] = {}
-    cited: dict[str, Candidate] = {}
-    for score, one in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0])[
-        : 10 * most
-    ]:
-        key = bare(one.text)
-        odds[key] = odds.get(key, 0.0) + math.exp(score - top)
-        cited.setdefault(key, one)
-    total = sum(math.exp(score - top) for score in scores)
+    total = sum(odds)
     ranked = []
-    for key in sorted(filter(None, odds), key=lambda key: -odds[key])[:most]:
-        one = cited[key]
-        values = (math.log(odds[key] / total), one.parts[0]["sentence"], relevance[one.paragraph])
+    for one, own in islice(_pooled(found, odds), most):
+        hit = best[one.paragraph]
+        values = (math.log(own / total), one.parts[0]["sentence"], math.log(hit.chance))
         features = dict(zip(FEATURES, values, strict=True))
-        ranked.append(Filling(one.text, one.sentence, passages[one.paragraph], features))
+        ranked.append(Filling(one.text, one.sentence, hit.passage, features))
     return ranked
+
+
+def _pooled(found: Sequence[Candidate], odds: Sequence[float]) -> Iterator[tuple[Candidate, float]]:
+    """The same words in several places add up, and are cited from the best of them."""
+    sums: dict[str, float] = {}
+    cited: dict[str, Candidate] = {}
+    for at in sorted(range(len(found)), key=lambda at: -odds[at])[:_MOST_POOLED]:
+        if key := bare(found[at].text):
+            sums[key] = sums.get(key, 0.0) + odds[at]
+            cited.setdefault(key, found[at])
+    keys = sorted(sums, key=lambda key: -sums[key])
+    for place, key in enumerate(keys):
+        # A piece of a far likelier span would only take the place of a real rival.
+        if not any(
+            key in other and sums[other] > _FAR_LIKELIER * sums[key] for other in keys[:place]
+        ):
+            yield cited[key], sums[key]
 
 
 def _scores(found: Sequence[Candidate], weights: Mapping[str, float]) -> list[float]:

@@ -67,7 +67,8 @@ def spans(sentence: str, cloze: Cloze, terms: Container[str]) -> Iterator[tuple[
     edges = sorted(cuts)
     plain = _GROUPED.sub("0", text)
     for place, start in enumerate(edges[:-1]):
-        if _is_grammar(words[start]):
+        # The segmenter often takes 由 for the first character of the name after it.
+        if _is_grammar(words[start]) or text[start] in "由从":
             continue
         for end in edges[place + 1 : place + 1 + _MOST_WORDS]:
             if end - start > _LONGEST or _BARRIER.search(plain, start, end):
@@ -81,4 +82,5 @@ def spans(sentence: str, cloze: Cloze, terms: Container[str]) -> Iterator[tuple[
 
 
 def _is_grammar(word: Word) -> bool:
-    return word.text in _NEVER_AT_AN_EDGE or (word.tag in _GRAMMAR and len(word.text) > 1)
+    is_known = len(word.text) > 1 or word.text in FUNCTION_CHARACTERS
+    return word.text in _NEVER_AT_AN_EDGE or (word.tag in _GRAMMAR and is_known)

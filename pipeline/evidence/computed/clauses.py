@@ -14,8 +14,9 @@ from pipeline.text.overlap import terms_of
 from pipeline.text.quantities.quantity import MOMENTS, PERIOD, Dimension, Quantity
 from pipeline.text.quantities.reading import quantities
 
-_BREAK = re.compile(r"(?<!\d)[,:]|[,:](?!\d)|(?P<weak>[、和与及到至]|(?<=\)))")
-_BEGINNING, _ENDING = "出生 誕生 開始 起始", "去世 逝世 過世 辭世 死亡 結束 終止 滅亡"
+_BREAK = re.compile(r"(?<!\d)[,:]|[,:](?!\d)|\||(?P<weak>[、和与及到至]|(?<=\)))")
+_BEGINNING, _ENDING = "出生 诞生 开始 起始", "去世 逝世 过世 辞世 死亡 结束 终止 灭亡"
+LIFE_WORDS = frozenset(f"{_BEGINNING} {_ENDING}".split())
 _SHORTEST_LIFE = 15
 _FARTHEST = 12
 
@@ -41,17 +42,23 @@ def key_of(quantity: Quantity) -> str:
 
 @lru_cache(maxsize=1024)
 def clauses_of(text: str) -> tuple[Clause, ...]:
-    """A clause with a range of years comes twice, once for each end, with the words for that end."""
+    """A clause with a range of years comes twice: once for each end, with words for that end."""
     folded, found = aligned(text), quantities(text)
     clauses: list[Clause] = []
     offset = 0
+    header: list[str] = []
     for number, sentence in enumerate(sentences(text)):
         end = offset + len(sentence)
         stated = [quantity for quantity in found if offset <= quantity.start < end]
+        if sentence.startswith("|") and not header:
+            header = sentence.split("|")
         every = [*stated, *implied(folded, offset, end, stated)]
         for start, stop in _cuts(folded, offset, end, stated):
             own = tuple(quantity for quantity in every if start <= quantity.start < stop)
             terms = terms_of(text[start:stop]).union(key_of(one) for one in own if one in stated)
+            # A table's cell speaks of what its column is headed with.
+            column = text.count("|", text.rfind("\n", 0, start) + 1, start)
+            terms = terms.union(*map(terms_of, header[column : column + 1]))
             clause = Clause(start, folded[start:stop], sentence.strip(), number, terms, own)
             clauses += _by_end(clause, folded)
         offset = end
@@ -130,7 +137,9 @@ def _cuts(text: str, start: int, end: int, found: Sequence[Quantity]) -> Iterato
             before = [one for one in found if start <= one.start and one.end <= mark.start()]
             after = [one for one in found if mark.end() <= one.start < limit]
             closes_dates = before and not mark["weak"] and len(before) > 1
-            if not (closes_dates or (before and after and _stand_apart(before[-1], after[0], text))):
+            if not (
+                closes_dates or (before and after and _stand_apart(before[-1], after[0], text))
+            ):
                 continue
         if start < mark.end() < end:
             yield start, mark.end()

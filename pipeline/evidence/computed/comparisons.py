@@ -28,7 +28,8 @@ _COMPARISONS = tuple(
         re.compile,
         (
             f"(?P<a>{_SIDE}),?(?P<no>不|没有?)?(?<![百对分])比(?![例率赛重较])(?P<b>{_SIDE})"
-            f"(?:还要?|更|要|来得)*(?P<adjective>{ADJECTIVE})(?:[了得出约很许]|[^,;。的]{{0,6}}(?:[,;。]|$))",
+            f"(?:还要?|更|要|来得)*(?P<adjective>{ADJECTIVE})"
+            f"(?:[了得出约很许]|一[些点]|[,;。]|$|{NUMERAL}|(?<=[早晚先])(?!进)[^,;。的]{{0,8}}(?:[,;。]|$))",
             f"(?P<a>{_SIDE})(?P<no>不)?(?P<adjective>[早晚先高低大小多少长短])[于过](?P<b>[^,;。]{{2,30}})",
             f"(?P<a>{_SIDE})(?P<no>不)?是?在(?P<b>{_SIDE})[之以](?P<adjective>[前后])(?!,)",
             f"(?<![须要应该得好优])(?P<adjective>先)(?![民生人进祖])有?(?P<a>{_SIDE}),?(?:(?:[之然]?后来?)?[才再]|然?后)有?(?P<b>[^,;。]{{2,30}})(?P<no>)",
@@ -38,6 +39,7 @@ _COMPARISONS = tuple(
 _TELLTALE = re.compile("[比先]|[早晚高低大小多少长短][于过]|[之以][前后]")
 _NO_THING = re.compile("一样|相同|同时|无法|差不多|不一定")
 _ANOTHER_TIME = re.compile("^(?:[以从之]前|过去|往[年常]|现在|平[时常]|原[本来])")
+_ALWAYS = re.compile("总是|一定|通常|往往|愈|越")
 # Outside a question on order, the order of telling is a weak sign.
 _FAITH_IN_TELLING = 0.6
 _ASKED = re.compile("哪|何|谁|下列")
@@ -77,7 +79,9 @@ def choose_extreme(
     results: dict[str, Reckoning] = {}
     if 0 <= extreme.rank < len(things) > 1:
         faith = 1.0 if ASKS_ORDER.search(aligned(stem)) else _FAITH_IN_TELLING
-        results = _judge_things(Ranking(things, stem, extreme.scale, digest, faith), things, extreme)
+        results = _judge_things(
+            Ranking(things, stem, extreme.scale, digest, faith), things, extreme
+        )
     return [results.get(option) for option in options]
 
 
@@ -100,13 +104,17 @@ def _judge_things(ranking: Ranking, things: list[str], extreme: Extreme) -> dict
 
 
 def read_comparison(claim: str, option: str = "") -> Comparison | None:
-    """With an `option`, the claim is a stem such as 哪一件事比通車早, and the option its subject."""
+    """With an `option`, the claim is a stem such as 哪件事比通車早, asked of that option."""
     wording = aligned(claim).rstrip("? ")
     if not _TELLTALE.search(wording):
         return None
     for pattern in _COMPARISONS:
         if match := pattern.search(wording):
-            if _ANOTHER_TIME.match(match["b"]) or bool(option) != bool(_ASKED.search(match["a"])):
+            if (
+                _ANOTHER_TIME.match(match["b"])
+                or _ALWAYS.search(wording)
+                or bool(option) != bool(_ASKED.search(match["a"]))
+            ):
                 return None
             scale = scale_of(match["adjective"], wording)
             things = (option or match["a"], match["b"])

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pipeline.evidence.computed.clauses import Clause, clauses_of, key_of, reach
+from pipeline.evidence.computed.clauses import LIFE_WORDS, Clause, clauses_of, key_of, reach
 from pipeline.evidence.computed.reckoning import Ground
 from pipeline.evidence.term_weights import weigh
-from pipeline.records import Evidence
-from pipeline.records import Passage
+from pipeline.records import Evidence, Passage
 from pipeline.text.aligned import aligned
 from pipeline.text.overlap import terms_of
-from pipeline.text.quantities.quantity import PERIOD, Quantity
+from pipeline.text.quantities.quantity import PERIOD, Dimension, Quantity
 from pipeline.text.quantities.reading import quantities, without
 from pipeline.text.quantities.units import UNIT
 
@@ -25,6 +24,7 @@ _ASKING = re.compile(
 _MOST_PASSAGES = 20
 _LEAST_RELEVANCE = 0.002
 _GIVEN_REACH = 4
+_ASIDE_TRUST = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +108,9 @@ def _cover(
     quantity: Quantity,
     trust: float,
 ) -> tuple[float, ...]:
+    # Someone's dates answer only a question of birth or death.
+    if clauses[place].is_aside and quantity.dimension is Dimension.TIME:
+        trust *= _ASIDE_TRUST if LIFE_WORDS.isdisjoint(subject) else 1
     nearest: dict[str, float] = {}
     for at, closeness in sorted(reach(clauses, place, quantity), key=lambda near: near[1]):
         nearest |= dict.fromkeys(clauses[at].terms.intersection(subject), closeness)

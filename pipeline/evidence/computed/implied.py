@@ -16,7 +16,9 @@ LISTED, SPANNED, EACH, TERMS = "、", "~", "每", "连任"
 
 _LIST = re.compile("(?:[^,:;。、]{1,14}、)+[^,:;。、]+(?:,(?:以及|还有)[^,:;。]+)?")
 _LAST_ITEM = re.compile("(?<=[^、])(?:以?及|还有|[和与或])(?=[^、]+$)")
-_UNTIL = re.compile(f"[初中底起间,]*(?:开始)?,?一?直?{TO}(?:[隔次翌]年的?)?")
+_UNTIL = re.compile(
+    f"(?:[初中底起间,]*(?:开始)?,?一?直?{TO}|(?:开始|出现|建立|兴起),[至到]?)(?:[隔次翌]年的?)?"
+)
 _REELECTED = re.compile(f"连任({NUMERAL})[次届]")
 _EACH = re.compile(f"每({UNIT}|月)")
 

@@ -6,12 +6,15 @@ import re
 
 from pipeline.evidence.computed.places import Place
 from pipeline.evidence.computed.scales import FROM_TO, Scale, scale_of
+from pipeline.text.aligned import aligned
+from pipeline.text.quantities.numerals import NUMERAL, value_of
 
 _STAGES = (
     re.compile("最早|最初|起初|首先|一开始|第一步|早[期年]|从前|^以前|过去|古[代时]|原本|传统"),
     re.compile("后来|之后|随后|接[着下]|然后|其次|再来"),
     re.compile("最后|最终|现[在今代]|如今|今[日天]|目前|近[年来]"),
 )
+_STEP = re.compile(f"(?:步骤|阶段)({NUMERAL})|第({NUMERAL})个?(?:步|阶段)")
 _SEQUENCE = re.compile("先|再|接[着下]|然后|[之以随最]后|后[,来]|才|依[序次]|步骤|→|演变|逐渐|到了")
 _BEFORE = re.compile("(?<![目从提眼面年])[之以]?前(?:[,要应须先必]|$)")
 _REPLACES = re.compile("取代|代替|源[自于]|来自|继承")
@@ -37,6 +40,9 @@ def _earlier(a: Place, b: Place) -> float:
     """The text has `a` first."""
     if a.paragraph.passage.document != b.paragraph.passage.document:
         return _ACROSS_LESSONS
+    steps = _step(a), _step(b)
+    if all(steps) and steps[0] != steps[1]:
+        return _IN_SEQUENCE if steps[0] < steps[1] else -_IN_SEQUENCE
     one, other = _stage(a), _stage(b)
     same_paragraph = a.paragraph is b.paragraph
     if same_paragraph and a.clause.sentence_number == b.clause.sentence_number:
@@ -49,6 +55,12 @@ def _earlier(a: Place, b: Place) -> float:
         return _IN_LESSON
     told = _text(a)[a.clause.start : b.clause.start + len(b.clause.folded)]
     return _IN_SEQUENCE if _SEQUENCE.search(told) else _IN_PARAGRAPH
+
+
+def _step(place: Place) -> float:
+    """The number of the step that the place is under; 0 for none."""
+    steps = _STEP.findall(_text(place), 0, int(place.offset))
+    return value_of("".join(steps[-1])) if steps else 0
 
 
 def _stage(place: Place) -> int | None:
@@ -89,4 +101,4 @@ def _pole(place: Place, poles: str) -> int | None:
 
 
 def _text(place: Place) -> str:
-    return "".join(clause.folded for clause in place.paragraph.clauses)
+    return aligned(place.paragraph.passage.text)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pipeline.evidence.computed.clauses import reach
-from pipeline.evidence.computed.implied import EACH, LISTED
 from pipeline.evidence.computed.facts import Digest
+from pipeline.evidence.computed.implied import EACH, LISTED
 from pipeline.evidence.computed.narration import told_before
 from pipeline.evidence.computed.places import Place, locate
 from pipeline.evidence.computed.reckoning import Ground, distinct, ramp

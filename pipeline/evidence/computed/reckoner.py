@@ -23,8 +23,12 @@ from pipeline.planning.plan import Form, Plan
 from pipeline.records import Evidence
 from pipeline.text.aligned import aligned
 from pipeline.text.quantities.quantity import Dimension
+from pipeline.text.quantities.reading import quantities
 
 _BETWEEN_EVENTS = re.compile("[,。;?、]|[到至与和跟比]|距离|[之以]?后")
+_WHICH = re.compile("(?:哪|何者|谁)[^,。?]*$")
+_ENDS = re.compile(r"(?:期?间|时|的|才|发生|出现|完成|[兴创]?[建设成]立?|事件?|\W)*")
+_SENTENCE_LENGTH = 12
 _FEWEST_TERMS = 5
 _MOST_QUERIES = 8
 _LEAST_SURENESS = 0.03
@@ -61,20 +65,23 @@ def _tasks(plan: Plan) -> tuple[_Task | None, ...]:
     if len(claims) > 1:
         if orders := read_orders(plan):
             return (_Task(partial(choose_order, orders, stem), orders.things),)
+        # The options' numbers draw the main search to whatever holds them, so the stem has its own.
         if values := read_values(stem, claims):
-            return (_Task(partial(choose_value, stem, values), _events(stem)),)
+            return (_Task(partial(choose_value, stem, values), [stem, *_events(stem)]),)
         if extreme := read_extreme(stem):
             return (_Task(partial(choose_extreme, extreme, stem, claims), claims),)
     return tuple(_claim_task(plan.topic, claim) for claim in claims)
 
 
 def _claim_task(stem: str, claim: str) -> _Task | None:
-    comparison = read_comparison(claim) or (read_comparison(stem, claim) if stem else None)
-    text = f"{stem}\n{claim}" if stem else claim
-    asserted = checkable(text)
-    own = [quantity for quantity in asserted if quantity.start >= len(stem)]
-    if comparison:
-        gaps = [q for q in own if q.dimension is not Dimension.TIME and q.end > len(text) - 4]
+    # An option that is a sentence has its own subject.
+    text = claim if not stem or len(claim) >= _SENTENCE_LENGTH else f"{stem}\n{claim}"
+    asserted = checkable(text) if quantities(claim) else []
+    own = [one for one in asserted if one.start >= len(text) - len(claim)]
+    if comparison := read_comparison(claim) or read_comparison(stem, claim):
+        gaps = [
+            one for one in own if one.dimension is not Dimension.TIME and one.end > len(text) - 6
+        ]
 
         def run(digest: Digest) -> list[Reckoning | None]:
             return [_both(compare(comparison, digest), check(text, gaps, digest))]
@@ -82,14 +89,21 @@ def _claim_task(stem: str, claim: str) -> _Task | None:
         return _Task(run, comparison.things)
     if own:
         return _Task(lambda digest: [check(text, own, digest)], _events(claim))
-    # 哪一件事发生在十九世纪: the stem asserts its quantity of each option.
-    asks = re.search("(?:哪|何者|谁)[^,。?]*", aligned(stem))
-    tests = [q for q in asserted if asks and asks.start() < q.start < asks.end()]
-    if tests and (tests[-1].is_open or tests[-1].dimension is Dimension.TIME):
-        test = tests[-1]
-        text = f"{claim}，{stem[test.start : test.end]}"
-        return _Task(lambda digest: [check(text, checkable(text)[-1:], digest)], [claim])
+    if test := _test_in(stem):
+        tested = f"{claim}，{test}"
+        return _Task(lambda digest: [check(tested, checkable(tested)[-1:], digest)], [claim])
     return None
+
+
+@lru_cache(maxsize=64)
+def _test_in(stem: str) -> str:
+    """The date or limit that 哪一件事发生在十九世纪 puts to each option; "" if it asks more."""
+    folded = aligned(stem)
+    for test in checkable(stem)[-1:]:
+        is_all = _WHICH.search(folded, 0, test.start) and _ENDS.fullmatch(folded, test.end)
+        if is_all and (test.is_open or test.dimension is Dimension.TIME):
+            return stem[test.start : test.end]
+    return ""
 
 
 def _both(direction: Reckoning | None, gap: Reckoning | None) -> Reckoning | None:

@@ -6,13 +6,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pipeline.evidence.computed.derivations import COUNTABLE, Derivation, derive
+from pipeline.evidence.computed.derivations import derive
 from pipeline.evidence.computed.facts import Digest
 from pipeline.evidence.computed.implied import LISTED
+from pipeline.evidence.computed.operands import COUNTABLE, Derivation, Operands
 from pipeline.evidence.computed.reckoning import Operation, Reckoning, distinct, ramp
 from pipeline.planning.clauses import mask_words
 from pipeline.text.aligned import aligned
 from pipeline.text.quantities.quantity import (
+    AGO,
     MOMENTS,
     PERIOD,
     Bound,
@@ -26,8 +28,12 @@ _NEGATOR = re.compile("不(?![到及止只])|[没未]|并非|无法")
 # 1990年时已经通车 dates a state: the event came then or earlier.
 _STATE = re.compile("[^。;]{0,14}?(?:(?P<begun>已)|(?P<pending>[还尚仍][没不未])|仍|还[在是])")
 _INSTANCE = re.compile("的.{0,10}(?:可以|能|算|已|属于)|,(?:已|就?算|属于)")
-_ARTICLES = (Dimension.COUNT, Dimension.PEOPLE, Dimension.RANK)
-_LEAST_SCORE = 0.18
+_TITLE = re.compile("《[^《》]*》")
+# 一个 and 一年 are articles and 第一 is a superlative, unless the one is stressed.
+_ARTICLES = (Dimension.COUNT, Dimension.PEOPLE, Dimension.RANK, Dimension.DURATION)
+_STRESS = re.compile("(?:[只仅].{0,4}|[任期][是为]?|连任|每)$")
+_LEAST_BARE_NUMBER = 100
+_LEAST_SCORE = 0.22
 # An agreeing quantity is seldom chance, so it may be tied this much less than a conflicting one.
 _BENEFIT = 0.08
 _UNLIKE = 0.15
@@ -35,11 +41,18 @@ _MOST_CHECKED = 4
 
 
 def checkable(text: str) -> list[Quantity]:
-    """The quantities that a text asserts. 一个 and 一种 are articles, and 第一 is a superlative."""
+    """The quantities that a text asserts, and not those that only name, label or introduce."""
+    visible = _TITLE.sub(lambda title: " " * len(title[0]), aligned(text))
     return [
         one
         for one in quantities(text)
-        if one.number != 1 or one.dimension not in _ARTICLES or text[one.start - 1] in "只僅仅有"
+        if not visible[one.start].isspace()
+        and (one.dimension is not Dimension.NUMBER or one.number >= _LEAST_BARE_NUMBER)
+        and (
+            one.number != 1
+            or one.dimension not in _ARTICLES
+            or _STRESS.search(visible, 0, one.start)
+        )
     ][:_MOST_CHECKED]
 
 
@@ -70,7 +83,7 @@ def _check_one(claim: str, quantity: Quantity, digest: Digest) -> Reckoning | No
     best = agreeing if agreeing and lead >= 0 else conflicting
     if best is None or vague > best.score + _BENEFIT:
         return None
-    sureness = ramp(best.score, 0.12, 0.55) * (0.3 + 0.7 * ramp(abs(lead), 0, 0.2))
+    sureness = ramp(best.score, 0.18, 0.65) * (0.3 + 0.7 * ramp(abs(lead), 0, 0.2))
     if PERIOD in (quantity.unit, best.result.unit) or best.result.unit == LISTED:
         sureness *= 0.5
     operation = Operation.MATCH if best.operation is Operation.VALUE else best.operation
@@ -98,7 +111,7 @@ def _weigh_up(
     """The best derivation for the claim, the best against, and the score of the best of neither."""
     others = [one for one in quantities(claim) if one != quantity]
     agreeing, conflicting, vague = [], [], 0.0
-    for one in derive(claim, quantity, digest, True):
+    for one in derive(Operands(claim, quantity, digest, stated=True)):
         if one.score < _LEAST_SCORE:
             break
         # Which of two names of periods is right is a matter of words, not of years.
@@ -109,7 +122,7 @@ def _weigh_up(
             vague = max(vague, one.score * (one.result.unit not in (PERIOD, LISTED)))
         elif fit:
             agreeing.append(one)
-        elif _is_unlike(quantity, one.result, others):
+        elif _is_unlike(quantity, one, others):
             conflicting.append(replace(one, score=one.score - _UNLIKE))
         else:
             conflicting.append(one)
@@ -117,10 +130,15 @@ def _weigh_up(
     return next(iter(agreeing), None), against, vague
 
 
-def _is_unlike(quantity: Quantity, found: Quantity, others: Sequence[Quantity]) -> bool:
-    """Whether a conflict is more likely with some other fact: it is far off, or claimed as well."""
+def _is_unlike(quantity: Quantity, conflict: Derivation, others: Sequence[Quantity]) -> bool:
+    """Whether a conflict is likely with some other fact: a mere sum, far off, or claimed too."""
+    found = conflict.result
+    if conflict.operation is Operation.SUM and quantity.dimension in MOMENTS:
+        return True
     if any(one.dimension is found.dimension and one.low == found.low for one in others):
         return True
+    if quantity.dimension is Dimension.TIME:
+        return (quantity.unit == AGO) != (found.unit == AGO)
     if quantity.dimension in (*MOMENTS, Dimension.SHARE) or not quantity.value:
         return False
     return not 0.05 < found.value / quantity.value < 20

@@ -6,21 +6,33 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pipeline.evidence.computed.derivations import Derivation, derive
+from pipeline.evidence.computed.derivations import derive
 from pipeline.evidence.computed.facts import Digest
+from pipeline.evidence.computed.operands import Derivation, Operands
 from pipeline.evidence.computed.reckoning import Operation, Reckoning, distinct, ramp
 from pipeline.text.aligned import aligned
-from pipeline.text.quantities.dates import ERA
+from pipeline.text.quantities.dates import ERA, WESTERN
 from pipeline.text.quantities.eras import REPUBLIC
 from pipeline.text.quantities.numerals import NUMERAL
-from pipeline.text.quantities.quantity import MOMENTS, PERIOD, Bound, Quantity, agreement
+from pipeline.text.quantities.quantity import (
+    AGO,
+    MOMENTS,
+    PERIOD,
+    Bound,
+    Dimension,
+    Quantity,
+    agreement,
+)
 from pipeline.text.quantities.reading import quantities, without
 from pipeline.text.quantities.units import UNIT
 
 _ASKS = re.compile(
-    f"(?P<era>{ERA}|第|百分之)?的?(?:多少|几|哪一?个?|什么|何|\\( *\\)|_+)个?(?P<unit>世纪|年代|月|{UNIT})?"
+    f"(?P<era>{ERA}|第|百分之)?的?(?:多少|几|哪一?个?|什么|何|\\( *\\)|_+)个?"
+    f"(?P<unit>世纪|年代|月|{UNIT})?"
 )
 _ASKS_DATE = re.compile("哪一?年|何[年时]|什么时候")
+_SINCE = re.compile("距今(?:大?约|已?有|[多几]少?[千万]?年|多久|[\\W_])*$")
+_ASKS_LENGTH = re.compile("多久|多长|(?<![元国在于])(?<![元国]前)(?:多少|几)[千万]?年(?![前代])")
 _BARE = re.compile(f"(?P<number>{NUMERAL})(?P<unit>年代?|世纪)?")
 _MOST_OTHER_WORDS = 4
 _LEAST_SCORE = 0.12
@@ -35,25 +47,28 @@ def read_values(stem: str, options: Sequence[str]) -> tuple[Quantity, ...] | Non
     for option in map(aligned, options):
         if bare := _BARE.fullmatch(option.strip(" 。")):
             option = _completed(aligned(stem), bare)
-        found = quantities(option)
+        is_since = _SINCE.search(aligned(stem)) and "距今" not in option
+        found = quantities(option := "距今" + option if is_since else option)
         # 民國34年（1945年） is one date.
         if len({(quantity.dimension, quantity.low) for quantity in found}) != 1:
             return None
         if sum(map(str.isalnum, without(option, found))) > _MOST_OTHER_WORDS:
             return None
-        values.append(found[0])
+        is_stretch = found[0].unit in (WESTERN, AGO) and not re.search(f"{ERA}|前|距今", option)
+        values.append(
+            _as_years(found[0]) if is_stretch and _ASKS_LENGTH.search(aligned(stem)) else found[0]
+        )
     alike = len({value.dimension for value in values}) == 1
     distinct_values = len({(value.low, value.high, value.bound) for value in values})
     return tuple(values) if alike and distinct_values > 1 else None
 
 
-def choose_value(
-    stem: str, values: Sequence[Quantity], digest: Digest
-) -> list[Reckoning | None]:
+def choose_value(stem: str, values: Sequence[Quantity], digest: Digest) -> list[Reckoning | None]:
     """The options that the best derivation bears out, among those that bear out any."""
     if direct := _within_stem(stem, values):
         return direct
-    derivations = [d for d in derive(stem, values[0], digest, False) if d.score > _LEAST_SCORE]
+    operands = Operands(stem, values[0], digest, stated=False)
+    derivations = [one for one in derive(operands) if one.score > _LEAST_SCORE]
     fitted = [(one, fits) for one in derivations if any(fits := _fits(values, one))]
     if not fitted:
         return [_refuted(derivations, value) for value in values]
@@ -62,9 +77,7 @@ def choose_value(
         for at in range(len(values))
     ]
     chosen = scores.index(max(scores))
-    best, fits = next(
-        (one, fits) for one, fits in fitted if fits[chosen]
-    )
+    best, fits = next((one, fits) for one, fits in fitted if fits[chosen])
     holding = [fit >= fits[chosen] for fit in fits]
     rival = max(
         (score for score, holds in zip(scores, holding, strict=True) if not holds), default=0
@@ -88,6 +101,11 @@ def _completed(stem: str, bare: re.Match[str]) -> str:
     if not era and unit == "年" and len(bare["number"]) < 4 and _ASKS_DATE.search(stem):
         era = REPUBLIC
     return era + bare["number"] + unit
+
+
+def _as_years(date: Quantity) -> Quantity:
+    """1500年 as the answer to "how long"."""
+    return replace(date, dimension=Dimension.DURATION, low=date.number, high=date.number, unit="年")
 
 
 def _within_stem(stem: str, values: Sequence[Quantity]) -> list[Reckoning | None]:

@@ -27,7 +27,12 @@ PRESENT = 2020
 """What 三百年前 counts back from. Such dates are round, so the very year does not matter."""
 
 _PART = "(?:的?(?P<part>初[期叶年]?|早期|前期|中[期叶]|末[期叶年]?|[晚后]期|[上下前后]半[叶期]?))?"
+_OPENERS = r"\d零〇一二两三四五六七八九十廿卅百千万元距西公纪民隔次翌第同前" + "".join(
+    name[0] for name in PERIODS
+)
 _TIME = re.compile(
+    # Most places can begin no time, and this passes over them at once.
+    f"(?=[{_OPENERS}])(?:"
     f"(?P<since>距今(?:大?约|已?有|将?近|超过){{0,2}})?(?:(?P<era>{ERA}) ?)?(?<![第数几])"
     f"(?P<number>{NUMERAL}|(?<=[^\\d十百千万])元(?=年)|万(?=年前))(?P<more>[多余])? ?"
     f"(?:(?P<century>世纪)(?:(?P<its_decade>{NUMERAL})年代)?|(?P<decade>年代)|(?P<year>年(?![级]))"
@@ -37,7 +42,7 @@ _TIME = re.compile(
     f"(?P<ago>(?<=年)[以之]?前(?![后往期]))?{_PART}"
     f"|(?P<period>{'|'.join(sorted(PERIODS, key=len, reverse=True))})(?!{NUMERAL}年|元年)"
     f"(?:时?[期代]|年间)?{_PART.replace('part', 'period_part')}"
-    "|(?P<next>(?<![间相每])[隔次翌]年|第二年|同年|前一年)"
+    "|(?P<next>(?<![间相每])[隔次翌]年|第二年|同年|前一年))"
 )
 _PARTS = {
     "初早": (0, 0.35),
@@ -47,9 +52,10 @@ _PARTS = {
     "后下": (0.5, 1),
 }
 _LASTS = re.compile("(?:[达了约近共续时期经过隔满每早晚差这]|超过|长|统治|已有|历史) ?$")
+_TOOK = re.compile("(?:[持延]续|长达|历时|相[差隔]|[早晚]了)[了约]{0,2}$")
 _LASTED = re.compile("的?(?:历史|时间|之久|来|多|国[民教]|义务|[以之]?后|内)")
 _LATER = re.compile("[以之]?后")
-_LONGEST_WAIT = 100
+_LONGEST_WAIT, _LONGEST_STRETCH = 100, 10_000
 _JOINED = re.compile(f"{TO}|、")
 
 _DAY = re.compile(
@@ -125,10 +131,12 @@ def _numbered(match: re.Match[str], last: Quantity | None) -> Quantity | None:
     number = {"元": 1, "万": 1e4}.get(numeral) or value_of(numeral)
     era, kind = _era(match, last), match["century"] or match["decade"] or match["shared"]
     is_year = len(numeral) == 4 and not re.search("[十百千万.]", numeral) and number < 2200
+    is_year = is_year and not _TOOK.search(match.string, max(0, match.start() - 4), match.start())
     # 1800年前 is 1,800 years ago, but 1800年以前 and 1895年前 are "before".
     is_round = number % 100 == 0 and match["ago"] == "前"
     counted_back = match["ago"] and not match["era"] and (not is_year or is_round)
-    if match["since"] or counted_back:
+    is_prehistoric = number >= _LONGEST_STRETCH and kind in (None, "年") and not match["era"]
+    if match["since"] or counted_back or is_prehistoric:
         bound = Bound.JUST_UNDER if match["more"] else Bound.ABOUT
         year = PRESENT - number
         return Quantity(Dimension.TIME, year, year, bound, AGO, number)

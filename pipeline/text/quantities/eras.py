@@ -37,7 +37,7 @@ def _table(rows: str) -> dict[str, tuple[int, int]]:
 
 
 def _dynasties() -> dict[str, tuple[int, int]]:
-    spans = {}
+    spans: dict[str, tuple[int, int]] = {}
     for name, (first, last) in _table(_DYNASTIES).items():
         third = (last - first) // 3
         spans |= {name + "朝": (first, last), name + "代": (first, last)}

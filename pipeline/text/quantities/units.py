@@ -6,6 +6,11 @@ from pipeline.text.quantities.quantity import Dimension
 
 DAYS_IN_YEAR = 365
 _DAY = 1 / DAYS_IN_YEAR
+_CLASSIFIERS = (
+    "个种类项座条所家间户次届任族国县省区级层段期部本册件张艘辆架台只头棵株支根颗枚栋"
+    "处场班组队席票站道门首篇章批份代款样步大院权洲季餐回趟圈箱包袋斤担石口孔线面块片"
+    "字瓶杯碗桶盒罐套双对束串盏幅封句则笔科节课团群列排轮局遍港市镇乡村岛"
+)
 _SIZES: dict[Dimension, dict[str, float]] = {
     Dimension.LENGTH: {
         "公里 千米 km": 1000,
@@ -38,17 +43,12 @@ _SIZES: dict[Dimension, dict[str, float]] = {
         "秒 秒钟": _DAY / 24 / 3600,
     },
     Dimension.AGE: {"岁 周岁 足岁": 1},
-    Dimension.DEGREE: {"度 ° °c ℃": 1},
+    Dimension.DEGREE: {"度 ° °c ℃ °n °s °e °w": 1},
     Dimension.MONEY: {"元 块钱 美元 日圆 圆": 1},
     Dimension.SHARE: {"% 个百分点": 0.01, "‰": 0.001},
     Dimension.MULTIPLE: {"倍": 1},
     Dimension.PEOPLE: {"人 位 名 人次 人口": 1},
-    Dimension.COUNT: {
-        "个 种 类 项 座 条 所 家 间 户 次 届 任 族 国 县 省 区 级 层 段 期 部 本 册 件 张 艘 辆 架 台 "
-        "只 头 棵 株 支 根 颗 枚 栋 处 场 班 组 队 席 票 站 道 门 首 篇 章 批 份 代 款 样 步 大 "
-        "院 权 洲 季 餐 回 趟 圈 箱 包 袋 斤 担 石 口 孔 线 面 块 片 字 "
-        "瓶 杯 碗 桶 盒 罐 套 双 对 束 串 盏 幅 封 句 则 笔 科 节 课 团 群 列 排 轮 局 遍 港 市 镇 乡 村 岛": 1
-    },
+    Dimension.COUNT: {" ".join(_CLASSIFIERS): 1},
 }
 UNITS = {
     name: (dimension, size)

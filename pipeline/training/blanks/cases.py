@@ -26,12 +26,14 @@ GRADES = (2, 4, 12)
 """How often a term must have been an option for each grade. A key counts twice."""
 
 _BLANK = "（　）"
-_SPAN_QUESTIONS = 700
+_SPAN_QUESTIONS = 1200
 _DISTRACTING_PARAGRAPHS = 4
 _COMMONEST_TERM = 300
-_WRITTEN_WEIGHT = 6.0
+_WRITTEN_WEIGHT = 4.0
 _KEEPS_HEAD, _KEEPS_VERB, _REWORDS = 0.25, 0.3, 0.3
-_MEASURE = re.compile(r"(?:西元|民國|約)?([\d.,]+[萬億]?|[一二兩三四五六七八九十百千萬]+)[^\d]{1,4}")
+_MEASURE = re.compile(
+    r"(?:西元|民國|約)?([\d.,]+[萬億]?|[一二兩三四五六七八九十百千萬]+)[^\d]{1,4}"
+)
 _HEADS = "族溪河山節港城廟島湖縣市人法權院會線區教署局"
 
 
@@ -73,7 +75,9 @@ def read_blanks(data: Path, annotations: Path, chance: random.Random) -> list[Bl
             made.append(_from_question(record["question"], key, texts, chance))
     for group in _records(data / "claims/contrast-model-written.jsonl"):
         if group["kind"] in ("name", "date", "number"):
-            made.append(_from_statement(group["true_before"], group["old"], [group["text"]], chance))
+            made.append(
+                _from_statement(group["true_before"], group["old"], [group["text"]], chance)
+            )
     articles = _records(data / "reading/spans.jsonl")
     spans = [(article["text"], one) for article in articles for one in article["questions"]]
     for text, one in chance.sample(spans, _SPAN_QUESTIONS):
@@ -87,14 +91,18 @@ def read_blanks(data: Path, annotations: Path, chance: random.Random) -> list[Bl
     return list(_with_distractors(blanks, [text for own in lessons.values() for text in own]))
 
 
-def _from_question(stem: str, key: str, texts: Sequence[str], chance: random.Random) -> Blank | None:
+def _from_question(
+    stem: str, key: str, texts: Sequence[str], chance: random.Random
+) -> Blank | None:
     if statement := declarative(stem, key):
         return _from_statement(statement, key, texts, chance)
     is_found = key not in stem and any(key in text for text in texts)
     return Blank(stem, key, tuple(texts)) if is_found and _is_name(key) else None
 
 
-def _from_statement(text: str, key: str, texts: Sequence[str], chance: random.Random) -> Blank | None:
+def _from_statement(
+    text: str, key: str, texts: Sequence[str], chance: random.Random
+) -> Blank | None:
     """Blank out the key. As in a teacher's blanks, a unit stays, and sometimes a head noun."""
     if text.count(key) != 1 or not _is_name(key):
         return None
@@ -128,7 +136,9 @@ def _reworded(blanks: Sequence[Blank], chance: random.Random) -> list[Blank]:
 
     pool = [word for words in cut for word in words if is_content(word)]
     stems = [
-        "".join(chance.choice(pool) if is_content(w) and chance.random() < _REWORDS else w for w in own)
+        "".join(
+            chance.choice(pool) if is_content(w) and chance.random() < _REWORDS else w for w in own
+        )
         for own in cut
     ]
     return [replace(blank, stem=stem) for blank, stem in zip(blanks, stems, strict=True)]
@@ -147,7 +157,9 @@ def _with_distractors(blanks: Iterable[Blank], paragraphs: Sequence[str]) -> Ite
                 scores[place] += math.log(len(paragraphs) / len(holders[term]))
         best = sorted(scores, key=lambda place: -scores[place])[:_DISTRACTING_PARAGRAPHS]
         others = [paragraphs[place] for place in best]
-        new = [one for one in others if not any(own in one or one in own for own in blank.paragraphs)]
+        new = [
+            one for one in others if not any(own in one or one in own for own in blank.paragraphs)
+        ]
         yield replace(blank, paragraphs=(*blank.paragraphs, *new))
 
 

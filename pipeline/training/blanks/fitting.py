@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
+from pipeline.evidence.blanks.candidates import candidates
 from pipeline.evidence.blanks.cloze import read_cloze
-from pipeline.evidence.blanks.features import candidates
 from pipeline.training.blanks.cases import Blank
 
 _FEWEST_BLANKS = 25
@@ -31,7 +31,7 @@ def fit(blanks: Sequence[Blank], terms: Mapping[str, int]) -> dict[str, float]:
     starts, worth = [], []
     for blank in blanks:
         trust = [1.0] * len(blank.paragraphs)
-        found = candidates(read_cloze(blank.stem), blank.paragraphs, trust, terms)
+        found = list(candidates(read_cloze(blank.stem), blank.paragraphs, trust, terms))
         if not any(one.text == blank.key for one in found):
             continue
         rows = {id(row): row for one in found for row in one.parts}
