@@ -21,6 +21,7 @@ _GROUPED = re.compile(r"(?<=\d),(?=\d{3})")
 _GRAMMAR = frozenset("upc")
 _NEVER_AT_AN_EDGE = frozenset("的了是在也都就而之于被把并等")
 FUNCTION_CHARACTERS = _NEVER_AT_AN_EDGE | frozenset("和与及或为由从向对到用经有以")
+_GLUED = re.compile("(^[{0}]|[{0}]$)".format("".join(sorted(FUNCTION_CHARACTERS))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +40,15 @@ def words_of(sentence: str) -> tuple[Word, ...]:
     """For each character, the folded word that holds it."""
     import rjieba
 
+    folded = aligned(sentence).encode(errors="replace").decode()
+    in_dictionary = set(rjieba.cut(folded, False))
     found: list[Word] = []
-    for text, tag in rjieba.tag(aligned(sentence).encode(errors="replace").decode()):
-        found += [Word(text, tag[:2] if tag[0] == "n" else tag[0], len(found))] * len(text)
+    for text, tag in rjieba.tag(folded):
+        # A guess at an unknown name often takes in the word beside it: 由林, 米粉经.
+        for piece in [text] if text in in_dictionary else filter(None, _GLUED.split(text)):
+            is_glued = piece != text and piece in FUNCTION_CHARACTERS
+            short_tag = "p" if is_glued else tag[:2] if tag[0] == "n" else tag[0]
+            found += [Word(piece, short_tag, len(found))] * len(piece)
     return tuple(found)
 
 
@@ -52,7 +59,7 @@ def spans(sentence: str, cloze: Cloze, terms: Container[str]) -> Iterator[tuple[
     # The stem may hold a part of a word, as in （　）溪.
     cuts |= {at + 1 for at, character in enumerate(text) if cloze.left.endswith(character)}
     cuts |= {at for at, character in enumerate(text) if cloze.right.startswith(character)}
-    # The segmenter joins the edge of a name that it does not know to the next word.
+    # A word of the dictionary may be found across the edge of a name, too.
     cuts |= {word.start + 1 for word in words if word.text[0] in FUNCTION_CHARACTERS}
     cuts |= {word.end - 1 for word in words if word.text[-1] in FUNCTION_CHARACTERS}
     known = [
@@ -67,8 +74,7 @@ def spans(sentence: str, cloze: Cloze, terms: Container[str]) -> Iterator[tuple[
     edges = sorted(cuts)
     plain = _GROUPED.sub("0", text)
     for place, start in enumerate(edges[:-1]):
-        # The segmenter often takes 由 for the first character of the name after it.
-        if _is_grammar(words[start]) or text[start] in "由从":
+        if _is_grammar(words[start]):
             continue
         for end in edges[place + 1 : place + 1 + _MOST_WORDS]:
             if end - start > _LONGEST or _BARRIER.search(plain, start, end):
