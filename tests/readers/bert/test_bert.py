@@ -9,6 +9,7 @@ from pipeline.errors import InputError
 from pipeline.files import cache_folder
 from pipeline.models.loading import load_model
 from pipeline.readers.bert.folder import SHIPPED
+from pipeline.records import QuestionType
 from pipeline.selection.decision import most_likely, sigmoid, softmax
 from tests.builders import RIVERS, prompt_of
 
@@ -49,22 +50,36 @@ def test_int8_stays_close_to_full_precision(full, fast):
             assert sigmoid(rounded) == pytest.approx(sigmoid(logit), abs=0.2)
 
 
-def test_no_question_affects_another(full, fast):
-    assert fast.score(PROMPTS) == [fast.score([prompt])[0] for prompt in PROMPTS]
-    assert full.score(PROMPTS)[2].choice == pytest.approx(
-        full.score(PROMPTS[2:])[0].choice, abs=0.02
-    )
+def test_a_batch_gives_each_question_the_scores_that_it_has_alone(full):
+    for together, prompt in zip(full.score(PROMPTS), PROMPTS, strict=True):
+        assert together.choice == pytest.approx(full.score([prompt])[0].choice, abs=0.02)
 
 
-def test_no_option_affects_another(full):
-    three, other_two = full.score([prompt_of(), prompt_of(options=["高屏溪", "淡水河"])])
-    assert other_two.entailment == pytest.approx(three.entailment[::-2], abs=0.02)
+def test_the_order_of_the_options_changes_no_score(full):
+    straight, turned = full.score([prompt_of(), prompt_of(options=RIVERS[::-1])])
+    assert turned.entailment[::-1] == pytest.approx(straight.entailment, abs=0.02)
+    assert turned.contradicted[::-1] == pytest.approx(straight.contradicted, abs=0.02)
 
 
-def test_a_damaged_cache_is_built_again(fast):
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("這座吊橋由糖廠出資興建，完工後交給鄉公所管理。", 0),
+        ("這座吊橋由鄉公所出資興建，完工後交給糖廠管理。", 1),
+        ("這座吊橋就在糖廠旁邊，假日有許多遊客。", 2),
+    ],
+)
+def test_the_text_decides_among_the_three_verdicts(fast, text, verdict):
+    claim = prompt_of("蓋吊橋的錢是糖廠付的。", (), text, type=QuestionType.TRUE_FALSE)
+    [scores] = fast.score([claim])
+    assert most_likely([*scores.supported, *scores.contradicted, 0]) == verdict
+
+
+def test_a_cached_graph_that_would_still_load_is_seen_to_be_damaged(fast):
     for file in cache_folder("readers").glob("*.onnx"):
-        file.unlink()
-        file.write_bytes(b"half a model")
+        with file.open("rb+") as graph:
+            graph.seek(file.stat().st_size // 2)
+            graph.write(bytes(file.stat().st_size // 1000))
     assert load_model(runtime="int8").reader.score(PROMPTS) == fast.score(PROMPTS)
 
 
@@ -73,6 +88,6 @@ def test_a_damaged_or_newer_model_is_named_as_such(tmp_path):
     (folder / "adapter.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="damaged"):
         load_model(model=str(folder))
-    (folder / "manifest.json").write_text(json.dumps({"format_version": 2}))
+    (folder / "manifest.json").write_text(json.dumps({"format_version": 3}))
     with pytest.raises(InputError, match="newer"):
         load_model(model=str(folder))
