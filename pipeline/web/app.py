@@ -16,7 +16,7 @@ from pipeline.errors import InputError, TextbookQAError, from_the_system
 from pipeline.templating import TEMPLATES
 from pipeline.web.guard import DEFAULT_LIMITS, Guard, Limits, is_loopback
 from pipeline.web.jobs import UNEXPECTED, BusyError
-from pipeline.web.routes import questions, textbooks, work, worksheet
+from pipeline.web.routes import papers, questions, textbooks, work, worksheet
 from pipeline.web.service import Service
 from pipeline.web.tokens import TokenCheck, new_token
 from pipeline.web.wording import reply
@@ -40,7 +40,7 @@ def create_app(
     app.add_middleware(Guard, host=host, limits=limits)
     for kind in (TextbookQAError, HTTPException, RequestValidationError, OSError, Exception):
         app.add_exception_handler(kind, _explain)
-    for routes in (textbooks, questions, work, worksheet):
+    for routes in (textbooks, questions, papers, work, worksheet):
         app.include_router(routes.router)
 
     @app.get("/views.css", include_in_schema=False)

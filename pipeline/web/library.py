@@ -16,6 +16,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from pipeline.corpus.textbooks.reading import TEXTBOOK_SUFFIXES
+from pipeline.documents.scans.messages import ocr_reported_to
 from pipeline.errors import InputError
 from pipeline.files import copy_file, write_text
 from pipeline.index.build import build_index
@@ -177,11 +178,14 @@ class Library:
         """A stored book that can no longer be read is left out, so that the others still work."""
         names = self._names()
         unreadable: dict[Path, Words] = {}
+
+        def report(step: Words) -> None:
+            status(about_uploads(step, paths, names))
+
         while readable := [path for path in paths if path not in unreadable]:
             try:
-                build_index(
-                    self._index, readable, status=lambda s: status(about_uploads(s, paths, names))
-                )
+                with ocr_reported_to(report):
+                    build_index(self._index, readable, status=report)
                 break
             except InputError as error:
                 culprit = next((p for p in readable if error.where.startswith(str(p))), None)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pipeline.engine import Engine
 from pipeline.errors import InputError
@@ -50,7 +51,10 @@ class Service:
         self.engine, self.bookcase, self.store, self.demo = engine, bookcase, store, demo
         self.builds: Jobs[Listing] = Jobs(1)
         self.exams: Jobs[Result] = Jobs(_EXAMS_AT_ONCE)
-        self.saved_exams: Jobs[None] = Jobs(_EXAMS_AT_ONCE)
+        # These save what they make, and give the id of the exam.
+        self.readings: Jobs[str] = Jobs(_EXAMS_AT_ONCE)
+        self.saved_exams: Jobs[str] = Jobs(_EXAMS_AT_ONCE)
+        self._queues = (self.readings, self.saved_exams, self.exams, self.builds)
 
     @classmethod
     def open(cls, engine: Engine, demo: Demo) -> Service:
@@ -66,18 +70,22 @@ class Service:
 
         return self.builds.start(work)
 
+    def read(self, reading: Callable[[Status], str]) -> Job[str]:
+        return self.readings.start(lambda progress: reading(progress.report))
+
     def start(self, order: Order) -> Job[Result]:
         return self.exams.start(lambda progress: self._carry_out(order, progress))
 
-    def start_saved(self, exam: SavedExam, task: Task, *, escalate: bool) -> Job[None]:
+    def start_saved(self, exam: SavedExam, task: Task, *, escalate: bool) -> Job[str]:
         """The result is saved with the exam."""
         order = Order(task, exam.items, exam.lessons, escalate)
 
-        def work(progress: Progress) -> None:
+        def work(progress: Progress) -> str:
             inputs = self.inputs_of(exam, task)
             result = self._carry_out(order, progress)
             with self.store.exam(exam.id) as stored:
                 stored.keep_result(task, inputs, result)
+            return exam.id
 
         return self.saved_exams.start(work, exam.id)
 
@@ -88,8 +96,11 @@ class Service:
         inputs = exam.items, exam.lessons, books.current.fingerprints(), compared
         return hashlib.sha256(ascii(inputs).encode()).hexdigest()
 
+    def job(self, job: str) -> Job[Any] | None:
+        return next((found for jobs in self._queues if (found := jobs.find(job))), None)
+
     def stop(self) -> None:
-        for jobs in (self.saved_exams, self.exams, self.builds):
+        for jobs in self._queues:
             jobs.stop()
 
     def _carry_out(self, order: Order, progress: Progress) -> Result:

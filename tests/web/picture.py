@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.web.browser import chromium
-from tests.web.servers import serving
+from tests.web.servers import ended, serving
 
 if __name__ == "__main__":
     with (
@@ -13,7 +13,7 @@ if __name__ == "__main__":
         serving(Path(scratch, "page"), reader="bert") as client,
         chromium(Path(scratch)) as page,
     ):
-        client.post("/api/work/demo").raise_for_status()
+        ended(client, client.post("/api/work/demo"))
         [exam] = client.get("/api/work").json()["exams"]
         client.post(f"/api/work/{exam['id']}/results/answers", timeout=None).raise_for_status()
         page.visit(client)

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import contextmanager
 from functools import cache
 
@@ -85,9 +86,15 @@ def add_exam(client, files, **fields):
         ("files", (name, text.encode() if isinstance(text, str) else text))
         for name, text in files.items()
     ]
-    response = client.post("/api/work", files=sent, data=fields)
-    assert response.status_code == 200, response.text
-    return f"/api/work/{response.json()['id']}"
+    job = ended(client, client.post("/api/work", files=sent, data=fields))
+    assert job["state"] == "done", job
+    return f"/api/work/{job['exam']}"
+
+
+def ended(client, started):
+    while (job := client.get(f"/api/jobs/{started.json()['job']}").json())["state"] == "running":
+        time.sleep(0.01)
+    return job
 
 
 class HeldReader:

@@ -1,12 +1,11 @@
 import io
-import time
 
 import pytest
 from bs4 import BeautifulSoup
 from openpyxl import load_workbook
 
 from pipeline.web import records
-from tests.web.servers import LONGEST_RIVER, RIVERS, HeldReader, answers, serving, upload
+from tests.web.servers import LONGEST_RIVER, RIVERS, HeldReader, answers, ended, serving, upload
 
 PAPER = """1. 臺灣最長的河川是哪一條？ (A)淡水河 (B)濁水溪 (C)高屏溪 (D)大甲溪
 2. 下列哪一項敘述不正確？ (A)河川大多短而急 (B)濁水溪是最長的河川 (C)北部終年下雪
@@ -58,9 +57,7 @@ def test_a_job_shows_its_progress_and_then_its_answers(tmp_path):
         reader.release.set()
         assert (started.status_code, early.status_code) == (202, 409)
         assert (running["state"], running["done"]) == ("running", 0)
-        while (job := client.get(path).json())["state"] == "running":
-            time.sleep(0.01)
-        assert job["answers"][0]["answer"] == "B"
+        assert ended(client, started)["answers"][0]["answer"] == "B"
 
 
 @pytest.mark.parametrize(

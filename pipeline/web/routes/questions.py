@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Form, HTTPException, Request, UploadFile
+from fastapi import APIRouter, HTTPException, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import BaseModel, Field
@@ -14,8 +14,10 @@ from pydantic import BaseModel, Field
 from pipeline.reports.presentation import Presentation
 from pipeline.web.records import question_to_json, read_records
 from pipeline.web.results import RESULTS, Task
-from pipeline.web.routes.replies import (
+from pipeline.web.routes.common import (
+    Encoding,
     FileKind,
+    FirstIndex,
     LanguageCode,
     Served,
     download,
@@ -50,8 +52,8 @@ def parse_exam(
     service: Served,
     exam: UploadFile,
     key: UploadFile | None = None,
-    encoding: Annotated[str | None, Form()] = None,
-    first_index: Annotated[int | None, Form(ge=0, le=1)] = None,
+    encoding: Encoding = None,
+    first_index: FirstIndex = None,
 ) -> Response:
     """The questions of an exam file, and the account of what else it held."""
     read = Papers(file_from(exam), file_from(key) if key else None, encoding, first_index).read()
@@ -79,8 +81,7 @@ async def check_questions(
 @router.get("/jobs/{job}")
 def show_job(request: Request, service: Served, job: str) -> Response:
     """A job's progress and, once it has ended, its result or its error."""
-    found = service.builds.find(job) or service.exams.find(job) or service.saved_exams.find(job)
-    if not found:
+    if not (found := service.job(job)):
         raise NotFoundError(_NO_SUCH_JOB)
     return job_as_it_is(request, found)
 

@@ -14,7 +14,7 @@ from fastapi.responses import Response
 from pipeline.index.lessons import lessons_of
 from pipeline.progress import Status
 from pipeline.web.discards import Discard
-from pipeline.web.routes.replies import Served, job_reply
+from pipeline.web.routes.common import Served, job_reply
 from pipeline.web.service import Service
 from pipeline.web.uploads import Edition, receive
 from pipeline.web.wording import reply

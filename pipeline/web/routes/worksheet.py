@@ -16,7 +16,7 @@ from pipeline.reports.checks.banks import read_bank
 from pipeline.reports.presentation import Presentation
 from pipeline.web.records import check_size
 from pipeline.web.results import RESULTS, Audited, Task
-from pipeline.web.routes.replies import (
+from pipeline.web.routes.common import (
     FileKind,
     LanguageCode,
     Served,
@@ -111,9 +111,10 @@ def download_result(
 
     def write(path: Path) -> None:
         if isinstance(result, Audited):
+            items = [checked.item for checked in result.audit.checked]
             with on_disk(paper) as source:
-                items = [checked.item for checked in result.audit.checked]
-                result.write(path, presentation, [read_bank(source, items, saved.reading.encoding)])
+                bank = read_bank(source.path, items, saved.reading.encoding)
+            result.write(path, presentation, [bank])
         else:
             result.write(path, presentation)
 

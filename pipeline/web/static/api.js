@@ -30,14 +30,14 @@ export const ask = async (...parts) => (await request(...parts)).json();
 export const startJob = async (method, path, body, query) =>
   (await ask(method, path, body, { wait: false, ...query })).job;
 
-/** Follow a job to its end, or while it is wanted. It goes on even if the server is out of reach. */
+/** Follow a job to its end, or while it is wanted, through any failed requests. */
 export async function follow(id, report, step, isWanted = () => true) {
   while (isWanted()) {
     const job = await ask("GET", `jobs/${id}`).catch((failure) => {
       if (failure.status === 404) throw new Failure("restarted");
       if (failure.status === 403) throw failure;
     });
-    if (job?.state === "done") return;
+    if (job?.state === "done") return job;
     if (job?.state === "failed") throw new Failure(job.error);
     report(job ? step : "reconnecting", job);
     await new Promise((resolve) => setTimeout(resolve, job ? POLL_MS : RETRY_MS));

@@ -15,6 +15,8 @@ export const said = (className, ...words) => saying(make("span", { className }),
 export const button = (name, onclick, className = "quiet") =>
   saying(make("button", { name, onclick, className }), name);
 
+export const actions = (...buttons) => make("span", { className: "actions" }, ...buttons);
+
 export function tickBox(name, id, checked, onTick) {
   const box = make("input", { type: "checkbox", id, checked, onchange: () => onTick(box.checked) });
   return make("label", { className: `tick ${name}` }, box, said("", name));

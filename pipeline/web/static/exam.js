@@ -1,8 +1,19 @@
 // Step 2: a new exam from files or pasted text, and the list of saved ones.
-import { ask, form, request } from "./api.js";
-import { acceptFiles, attempt, busy, button, fillFolded, find, make, said, when } from "./dom.js";
+import { follow, form, request, startJob } from "./api.js";
+import {
+  acceptFiles,
+  actions,
+  attempt,
+  busy,
+  button,
+  fillFolded,
+  find,
+  make,
+  said,
+  when,
+} from "./dom.js";
 import { say } from "./language.js";
-import { giveKey, optionsIn } from "./reading.js";
+import { giveKey, optionsIn, showOptions } from "./reading.js";
 import { addressOf, onChange, openExam, save, state } from "./state.js";
 
 export function startExam() {
@@ -16,6 +27,7 @@ export function startExam() {
     else text.focus();
   };
   onChange(draw);
+  if (state.work.reading) watch(() => state.work.reading);
 }
 
 let [isSending, isKept] = [false, true];
@@ -38,26 +50,33 @@ async function keepPasted() {
 export const hasUnsavedText = () => !isKept;
 
 function add(path, fields) {
-  const [retry, asKey] = [find("#retry"), find("#as-key")];
-  retry.hidden = asKey.hidden = true;
+  watch(() => startJob("POST", path, form(fields)), (advised) => offer(advised, path, fields));
+}
+
+function watch(start, onRefusal = () => {}) {
+  find("#retry").hidden = find("#as-key").hidden = true;
   busy(find("#exam"), "notRead", async (report) => {
     report("readingExam");
-    const { id } = await ask("POST", path, form(fields)).catch((failure) => {
-      // Offer what the message advises. It applies to the refused file, and to no later one.
-      const advised = failure.words.settings ?? [];
-      retry.hidden = !advised.some((name) => ["encoding", "first_index"].includes(name));
-      for (const select of retry.querySelectorAll("select")) select.value = fields[select.name] ?? "";
-      retry.onchange = () => add(path, { ...fields, ...optionsIn(retry) });
-      asKey.hidden = !(advised.includes("key") && fields.files && state.exam);
-      asKey.onclick = () => {
-        asKey.hidden = true;
-        find("#exam .status").replaceChildren();
-        giveKey(fields.files);
-      };
+    const job = await follow(await start(), report, "readingExam").catch((failure) => {
+      onRefusal(failure.words.settings ?? []);
       throw failure;
     });
-    await openExam(id);
+    await openExam(job.exam);
   });
+}
+
+/** What a refusal advises. It applies to the refused file, and to no later one. */
+function offer(advised, path, fields) {
+  const [retry, asKey] = [find("#retry"), find("#as-key")];
+  retry.hidden = !advised.some((name) => ["encoding", "first_index"].includes(name));
+  showOptions(retry, fields);
+  retry.onchange = () => add(path, { ...fields, ...optionsIn(retry) });
+  asKey.hidden = !(advised.includes("key") && fields.files && state.exam);
+  asKey.onclick = () => {
+    asKey.hidden = true;
+    find("#exam .status").replaceChildren();
+    giveKey(fields.files);
+  };
 }
 
 function draw() {
@@ -77,14 +96,16 @@ function examRow({ id, name, questions, changed }) {
     make("a", { href: addressOf(id), onclick, ariaCurrent: String(id === state.exam?.id) }, name),
     said("hint", "examSize", questions),
     when(changed),
-    button("rename", () => {
-      const chosen = prompt(say("newName"), name)?.trim().slice(0, 200);
-      if (chosen) save("PATCH", `work/${id}`, { name: chosen });
-    }),
-    button("delete", async () => {
-      await save("PATCH", `work/${id}`, { deleted: true });
-      find("#deleted").open = true;
-    }),
+    actions(
+      button("rename", () => {
+        const chosen = prompt(say("newName"), name)?.trim().slice(0, 200);
+        if (chosen) save("PATCH", `work/${id}`, { name: chosen });
+      }),
+      button("delete", async () => {
+        await save("PATCH", `work/${id}`, { deleted: true });
+        find("#deleted").open = true;
+      }),
+    ),
   );
 }
 
@@ -94,7 +115,9 @@ function deletedRow({ id, name, deleted }) {
     {},
     make("span", {}, name),
     when(deleted),
-    button("restore", () => save("PATCH", `work/${id}`, { deleted: false })),
-    button("erase", () => confirm(say("reallyErase", name)) && save("DELETE", `work/${id}`)),
+    actions(
+      button("restore", () => save("PATCH", `work/${id}`, { deleted: false })),
+      button("erase", () => confirm(say("reallyErase", name)) && save("DELETE", `work/${id}`)),
+    ),
   );
 }

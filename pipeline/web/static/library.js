@@ -1,6 +1,6 @@
 // Step 1: the textbooks, their previous editions, and those lately removed.
 import { follow, form, startJob } from "./api.js";
-import { acceptFiles, busy, button, fillFolded, find, make, said, when } from "./dom.js";
+import { acceptFiles, actions, busy, button, fillFolded, find, make, said, when } from "./dom.js";
 import { say, saying } from "./language.js";
 import { loadLibrary, loadWork, onChange, state } from "./state.js";
 
@@ -63,11 +63,13 @@ const bookRow = (edition) => (book) =>
     {},
     make("span", {}, book.name),
     said("hint", "bookSize", book.lessons, book.passages),
-    button(edition === "current" ? "makePrevious" : "makeCurrent", () => move(book, edition)),
-    button("remove", async () => {
-      await change("DELETE", `textbooks/${book.id}`, { edition, undoable: true });
-      find("#removed").open = true;
-    }),
+    actions(
+      button(edition === "current" ? "makePrevious" : "makeCurrent", () => move(book, edition)),
+      button("remove", async () => {
+        await change("DELETE", `textbooks/${book.id}`, { edition, undoable: true });
+        find("#removed").open = true;
+      }),
+    ),
     ...book.notes.map((note) => said("note", note)),
   );
 
@@ -82,8 +84,10 @@ function removedRow({ id, name, time }) {
     {},
     make("span", {}, name),
     when(time),
-    button("restore", () => change("POST", `removed/${id}`)),
-    button("erase", () => confirm(say("reallyErase", name)) && change("DELETE", `removed/${id}`)),
+    actions(
+      button("restore", () => change("POST", `removed/${id}`)),
+      button("erase", () => confirm(say("reallyErase", name)) && change("DELETE", `removed/${id}`)),
+    ),
   );
 }
 

@@ -1,5 +1,5 @@
 // Step 3: how the exam on screen was read, its key file, and what could not be read.
-import { form, request } from "./api.js";
+import { follow, form, startJob } from "./api.js";
 import { acceptFiles, busy, button, find, make, said } from "./dom.js";
 import { editQuestion } from "./editor.js";
 import { saying } from "./language.js";
@@ -20,12 +20,17 @@ export function startReading() {
 export const optionsIn = (node) =>
   Object.fromEntries([...node.querySelectorAll("select")].map(({ name, value }) => [name, value]));
 
+export function showOptions(node, values) {
+  for (const select of node.querySelectorAll("select")) select.value = values[select.name] ?? "";
+}
+
 export const giveKey = ([key]) => readAgain("PUT", "/key", form({ key }));
 
 function readAgain(method, rest, body) {
   busy(find("#reading"), "notReread", async (report) => {
     report("readingExam");
-    await request(method, examPath(rest), body).finally(loadWork);
+    const job = await startJob(method, examPath(rest), body);
+    await follow(job, report, "readingExam").finally(loadWork);
   });
 }
 
@@ -46,9 +51,7 @@ function draw() {
   find("#notes").replaceChildren(...exam.notes.map((note) => make("li", {}, said("", note))));
   find("#key-name").textContent = exam.key_name;
   find("#drop-key").hidden = !exam.key_name;
-  for (const select of find("#reading-options").querySelectorAll("select")) {
-    select.value = exam[select.name] ?? "";
-  }
+  showOptions(find("#reading-options"), exam);
 }
 
 function problemRow({ number, kind, place, reason, ids: [id] }) {

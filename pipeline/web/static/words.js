@@ -13,7 +13,7 @@ export const WORDS = {
 
   textbooks: ["加入課本", "Add textbooks"],
   dropTextbooks: ["把課本拖到這裡，或點一下選擇檔案", "Drop textbooks here, or click to choose"],
-  textbookKinds: ["Word、PDF、EPUB、HTML 或純文字", "Word, PDF, EPUB, HTML or plain text"],
+  textbookKinds: ["Word、PDF、簡報、EPUB、照片或純文字", "Word, PDF, slides, EPUB, a photo or text"],
   bookSize: ["{0} 課，{1} 段", "lessons: {0}, paragraphs: {1}"],
   givenSize: ["{0} 段，來自現有的索引", "paragraphs: {0}, from the existing index"],
   textbook: ["課本", "Textbooks"],

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
+import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,15 +13,19 @@ from typing import Any
 
 from fastapi import UploadFile
 
+from pipeline.documents.scans.messages import ocr_reported_to
 from pipeline.errors import InputError
 from pipeline.exams import Exam, read_exam
+from pipeline.progress import Status
 from pipeline.text.folding import bare
 from pipeline.web.records import check_size
-from pipeline.web.uploads import receive, shown_name
+from pipeline.web.uploads import Upload, about_uploads, receive, shown_name
 from pipeline.web.work.corrections import read_again
 from pipeline.web.work.saved import Entry, File, Reading
 from pipeline.web.work.store import Store, StoredExam
 from pipeline.words import Words, verbatim
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,15 +35,19 @@ class Papers:
     encoding: str | None = None
     first_index: int | None = None
 
-    def read(self) -> Exam:
-        with on_disk(self.paper) as paper, on_disk(self.key or File("", b"")) as key:
+    def read(self, status: Status = _log.debug) -> Exam:
+        with ExitStack() as stack:
+            paper = stack.enter_context(on_disk(self.paper))
+            key = self.key and stack.enter_context(on_disk(self.key))
+            names = {upload.path.stem: upload.name for upload in (paper, key) if upload}
+            stack.enter_context(ocr_reported_to(lambda s: status(about_uploads(s, (), names))))
             exam = read_exam(
-                paper,
-                key=key if self.key else None,
+                paper.path,
+                key=key.path if key else None,
                 encoding=self.encoding,
                 first_index=self.first_index,
-                name=self.paper.name,
-                key_name=self.key.name if self.key else "",
+                name=paper.name,
+                key_name=key.name if key else "",
             )
         check_size(len(exam.items), verbatim(self.paper.name))
         return exam
@@ -49,13 +58,13 @@ def file_from(upload: UploadFile) -> File:
 
 
 @contextmanager
-def on_disk(file: File) -> Iterator[Path]:
+def on_disk(file: File) -> Iterator[Upload]:
     with TemporaryDirectory() as scratch:
-        yield receive(io.BytesIO(file.content), file.name, Path(scratch)).path
+        yield receive(io.BytesIO(file.content), file.name, Path(scratch))
 
 
 def read_together(
-    files: Sequence[File], encoding: str | None, first_index: int | None
+    files: Sequence[File], encoding: str | None, first_index: int | None, status: Status
 ) -> list[tuple[Papers, Exam]]:
     """One exam, an exam with its key in either order, or two exams."""
     if len(files) > 2:
@@ -69,7 +78,7 @@ def read_together(
 
     def read(paper: File, key: File | None = None) -> tuple[Papers, Exam]:
         papers = Papers(paper, key, encoding, first_index)
-        return papers, papers.read()
+        return papers, papers.read(status)
 
     if len(files) == 1:
         return [read(*files)]
@@ -96,17 +105,18 @@ def save(store: Store, papers: Papers, exam: Exam) -> str:
         return stored.id
 
 
-def save_again(store: Store, exam_id: str, **changes: Any) -> None:
+def save_again(store: Store, exam_id: str, status: Status, **changes: Any) -> str:
     """Read a saved exam with other `Papers`. If that fails, it stays as it was."""
     with store.exam(exam_id) as stored:
         before = stored.load().reading
         papers = Papers(stored.paper(), stored.file("key"), before.encoding, before.first_index)
     papers = replace(papers, **changes)
-    exam = papers.read()  # A scan takes minutes, in which other work must still be saved.
+    exam = papers.read(status)  # A scan takes minutes, in which other work must still be saved.
     with store.exam(exam_id) as stored:
         saved = stored.load()
         stored.keep_entries(read_again(saved.entries, exam.items))
         _keep_reading(stored, papers, exam, saved.reading)
+    return exam_id
 
 
 def _keep_reading(stored: StoredExam, papers: Papers, exam: Exam, before: Reading) -> None:

@@ -1,8 +1,12 @@
 """Nothing is lost to a reload, a restart, a dropped request or a slip of the hand."""
 
 import threading
+from pathlib import Path
+
+import pytest
 
 from pipeline.index import build
+from pipeline.web.jobs import Progress
 from tests.web.materials import NEW_EDITION, OLD_EDITION, PAPER, as_markdown
 from tests.web.servers import FORTS, RIVERS, HeldReader, add_exam, serving, upload
 
@@ -94,6 +98,18 @@ def test_a_reload_during_indexing_shows_the_progress_and_then_the_book(page, mon
     page.expect("#library .status .hint", ["正在寫入索引"])
     publish.set()
     page.expect("#books li > :first-child", ["河川.txt"])
+
+
+def test_a_reload_while_a_photo_is_read_shows_the_progress_and_then_the_exam(page, monkeypatch):
+    pytest.importorskip("rapidocr")
+    go_on, report = threading.Event(), Progress.report
+    monkeypatch.setattr(Progress, "report", lambda *a: report(*a) or go_on.wait(60))
+    page.choose("#exam-files", Path(__file__).parents[2] / "documents/scans/tilted.png")
+    page.wait_for("#exam .status .hint")
+    page.reload()
+    assert "tilted.png" in page.wait_for("#exam .status .hint")[0]
+    go_on.set()
+    page.expect("#account", ["2 read, 1 with a key"])
 
 
 def test_a_new_edition_is_noticed_and_replaces_the_old(page, client):

@@ -10,7 +10,7 @@ from pipeline.records import Flag, Item, Key, Question
 from pipeline.web.work.database import from_json, to_json
 from pipeline.web.work.store import Store
 from pipeline.words import Words
-from tests.web.servers import serving
+from tests.web.servers import ended, serving
 
 
 def test_a_record_comes_back_whole():
@@ -34,7 +34,7 @@ def test_work_saved_in_format_1_opens_whole(tmp_path):
         exam = client.get(path, params={"language": "zh"}).json()
         answers = client.get(f"{path}/results/answers.jsonl").json()
         check = client.get(f"{path}/results/check.jsonl").json()
-        assert client.delete(f"{path}/key").is_success
+        assert ended(client, client.delete(f"{path}/key"))["state"] == "done"
     assert (work["pasted"], exam["name"], exam["key_name"]) == ("還沒打完", "月考", "解答.txt")
     [entry], [problem] = exam["entries"], exam["problems"]
     assert entry["checked"] and entry["question"]["negated"] is False

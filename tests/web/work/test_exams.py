@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.web.materials import PAPER, write_bank, write_pictured_paper
-from tests.web.servers import FORTS, RIVERS, add_exam, upload
+from tests.web.servers import FORTS, RIVERS, add_exam, ended, upload
 
 TEACHERS = "".join(
     f"{line}\n答案：{key}\n" for line, key in zip(PAPER.splitlines(), "BCB", strict=True)
@@ -27,7 +27,8 @@ def path_of(client, exam, place):
 
 
 def give_key(client, exam, text):
-    return client.put(f"{exam}/key", files={"key": ("解答.txt", text.encode())})
+    started = client.put(f"{exam}/key", files={"key": ("解答.txt", text.encode())})
+    return ended(client, started)["state"]
 
 
 @pytest.mark.parametrize("key", ["1.B 2.C 3.B", TEACHERS, "1.B 2.C 3.B" + "\n" * 999])
@@ -55,12 +56,12 @@ def test_corrections_outlast_a_key_file_that_comes_and_goes(client):
     client.put(f"{first}/checked", json=True)
     before = client.get(exam).json()["entries"]
 
-    assert give_key(client, exam, "1.B 2.C 3.B").status_code == 200
+    assert give_key(client, exam, "1.B 2.C 3.B") == "done"
     assert keys(client, exam) == "BD-"
     assert questions(client, exam)[0] == before[0]["question"] | {"answer": "B"}
-    assert give_key(client, exam, "今天天氣很好。").status_code == 400
+    assert give_key(client, exam, "今天天氣很好。") == "failed"
     assert keys(client, exam) == "BD-"
-    client.delete(f"{exam}/key")
+    ended(client, client.delete(f"{exam}/key"))
     assert client.get(exam).json()["entries"] == before
 
 

@@ -1,4 +1,4 @@
-"""What several routes reply with: a job, or a file."""
+"""What several routes share: parameters, and the replies that are a job or a file."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from fastapi import Depends, Request
+from fastapi import Depends, Form, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
@@ -21,6 +21,8 @@ from pipeline.web.service import Service
 from pipeline.web.wording import language_of, reply
 from pipeline.words import Language
 
+Encoding = Annotated[str | None, Form()]
+FirstIndex = Annotated[int | None, Form(ge=0, le=1)]
 FileKind = Literal["xlsx", "csv", "html", "jsonl"]
 LanguageCode = Literal["en", "zh"]
 _MEDIA_TYPES = {
@@ -57,9 +59,12 @@ def _state_of(job: Job[Any], language: Language) -> dict[str, Any]:
         result = job.outcome.result()
     except TextbookQAError as error:
         return {"state": "failed", "error": error.words}
-    if isinstance(result, Listing):
-        return {"state": "done"} | asdict(result)
-    return {"state": "done"} | (result.to_json(language) if result else {})
+    match result:
+        case Listing():
+            return {"state": "done"} | asdict(result)
+        case str():
+            return {"state": "done", "exam": result}
+    return {"state": "done"} | result.to_json(language)
 
 
 def download(name: str, kind: FileKind, write: Callable[[Path], None]) -> Response:
