@@ -1,4 +1,4 @@
-"""Speed and memory of indexing and retrieval at scale: python -m benchmarks.indexing DATA.
+"""Speed and memory of retrieval and small updates at scale: python -m benchmarks.indexing DATA.
 
 One index grows to each size in turn, so that the largest is paid for only once. Its Wikipedia
 passages are sentences of the sample in new combinations. Builds and searches run in processes
@@ -93,12 +93,12 @@ def measure(data: Path, sizes: Sequence[int], scratch: Path) -> None:
     recombiner = Recombiner(data / "wikipedia" / "articles.jsonl")
     print(f"Passages of {recombiner.passage_length:.0f} characters on average.\n")
     print(
-        "| Passages | Added a second | Peak memory | On disk | Retrieval: mean | 95th percentile "
-        "| One changed lesson | Cold `search` |\n|---|---|---|---|---|---|---|---|"
+        "| Passages | On disk | Retrieval: mean | 95th percentile "
+        "| One changed lesson | Cold `search` |\n|---|---|---|---|---|---|"
     )
     for start, size in zip([0, *sizes], sizes, strict=False):
         recombiner.write(wikipedia / f"{size}.jsonl", start, size)
-        grown = run_command(*build)
+        run_command(*build)
         changing.write_text(f"這一課在第{size}段之後改過。\n", encoding="utf-8")
         updated = run_command(*build)
         searched = run_command("search", queries[0], "--index", index)
@@ -106,8 +106,7 @@ def measure(data: Path, sizes: Sequence[int], scratch: Path) -> None:
             times = process.submit(retrieval_milliseconds, index, queries).result()
         disk = sum(sum(part.sizes.values()) for part in read_manifest(index).parts.values())
         print(
-            f"| {size:,} | {(size - start) / grown.seconds:,.0f} | {grown.megabytes:,.0f} MB "
-            f"| {disk / 1e6:,.0f} MB | {statistics.mean(times):.1f} ms "
+            f"| {size:,} | {disk / 1e6:,.0f} MB | {statistics.mean(times):.1f} ms "
             f"| {statistics.quantiles(times, n=20)[-1]:.1f} ms | {updated.seconds:.1f} s "
             f"| {searched.seconds:.1f} s, {searched.megabytes:,.0f} MB |",
             flush=True,

@@ -121,7 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds wikipedia/")
     parser.add_argument("--passages", type=int, default=120_000, help="in the Parquet file")
-    parser.add_argument("--megabytes", type=float, default=70, help="of XML in the dump")
+    parser.add_argument("--megabytes", type=float, default=60, help="of XML in the dump")
     arguments = parser.parse_args()
     sample, page = (arguments.data / "wikipedia" / n for n in ("articles.jsonl", "dump-page.xml"))
     if not (sample.is_file() and page.is_file()):

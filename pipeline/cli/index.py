@@ -56,11 +56,14 @@ def progress_bar(**options: Any) -> tqdm[Never]:
 def build_and_report(
     index: Path, textbooks: Sequence[Path], wikipedia: Sequence[Path], encoding: str | None = None
 ) -> None:
-    with progress_bar(bar_format="[{elapsed}] {desc}", delay=0.2, leave=False) as bar:
+    # A terminal shows each step at once, for the next may be long in coming. A log is spared
+    # the progress of a short build.
+    is_watched = sys.stderr.isatty()
+    style = "[{elapsed}] {desc}"
+    with progress_bar(bar_format=style, delay=0 if is_watched else 10, leave=False) as bar:
 
         def status(step: Words) -> None:
-            # On a terminal each step shows at once, for the next may be long in coming.
-            bar.set_description_str(step, refresh=sys.stderr.isatty())
+            bar.set_description_str(step, refresh=is_watched)
             bar.update()
 
         report = build_index(index, textbooks, wikipedia, encoding=encoding, status=status)

@@ -7,7 +7,7 @@ import json
 import logging
 import shutil
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -27,9 +27,10 @@ _log = logging.getLogger(__name__)
 # Changing a lesson rewrites the segment that holds it, so textbooks keep theirs small.
 _SEGMENT_MB = {Source.TEXTBOOK: 32.0, Source.WIKIPEDIA: 1024.0}
 # A stopped build loses at most this share of what it had done, and at most this much time.
-_UNSAVED_SHARE = 1 / 32
+# Each save makes a segment, which must be merged later: saving more often slows every build.
+_UNSAVED_SHARE = 1 / 12
 _UNSAVED_SECONDS = 60
-_FEWEST_PASSAGES_SAVED = 1000
+_FEWEST_PASSAGES_SAVED = 2000
 
 
 class Draft:
@@ -109,12 +110,15 @@ class Draft:
 def open_draft(
     index: Path, source: Source, published: Part | None, wanted: set[str]
 ) -> Iterator[Draft]:
-    """Where a stopped build left off, if that helps; else a copy of what is published."""
-    done = {file.key for file in published.files} if published else set()
+    """What a stopped build saved or a copy of what is published, whichever leaves less to do."""
+
+    def useful(files: Iterable[IndexedFile]) -> int:
+        return sum(file.passages for file in files if file.key in wanted)
+
+    done = useful(published.files) if published else 0
     for folder in store.unfinished_parts(index, source):
         with _saved_draft(folder, source) as draft:
-            if draft and (wanted - done) & draft.files.keys():
-                saved = sum(file.passages for file in draft.files.values())
+            if draft and (saved := useful(draft.files.values())) > done:
                 _log.info(
                     Words(
                         f"Going on from a stopped build, with {saved:,} {source} passages done.",
@@ -124,7 +128,7 @@ def open_draft(
                 yield draft
                 return
         shutil.rmtree(folder)
-    base = published if wanted & done else None
+    base = published if done else None
     folder = store.new_part_folder(index, source, base)
     with LuceneWriter(folder, _SEGMENT_MB[source]) as writer:
         yield Draft(folder, writer, base.files if base else (), {})
