@@ -7,7 +7,7 @@ import json
 import logging
 import shutil
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ from pipeline.index.manifest import NAME, read_manifest
 from pipeline.index.opened import Index
 from pipeline.progress import Status
 from pipeline.records import Source
-from pipeline.web.likeness import Sketch, sketch
+from pipeline.web.likeness import Sketch, sketches_by_file
 from pipeline.web.uploads import Upload, about_uploads, with_names
 from pipeline.words import Words, joined, verbatim
 
@@ -101,8 +101,8 @@ class Library:
             files = read_manifest(self._index).parts[Source.TEXTBOOK].files
             if new := [file for file in files if file.digest not in self._sketches]:
                 with Index(self._index) as index:
-                    texts = _texts_by_file(index)
-                self._sketches |= {f.digest: sketch(texts[Path(f.path).name]) for f in new}
+                    by_file = sketches_by_file(index, {Path(file.path).name for file in new})
+                self._sketches |= {f.digest: by_file[Path(f.path).name] for f in new}
             digests = {Path(file.path).stem: file.digest for file in files}
             return {
                 book: self._sketches[digests[book]] for book in self._names() if book in digests
@@ -220,14 +220,6 @@ class Library:
 
     def _keep_names(self, names: dict[str, str]) -> None:
         write_text(self._catalogue, json.dumps(names, ensure_ascii=False, indent=1))
-
-
-def _texts_by_file(index: Index) -> dict[str, list[str]]:
-    texts: dict[str, list[str]] = defaultdict(list)
-    for lesson in index.documents(Source.TEXTBOOK):
-        for passage in index.passages(Source.TEXTBOOK, lesson):
-            texts[passage.file].append(passage.text)
-    return texts
 
 
 def _check(uploads: Sequence[Upload]) -> None:

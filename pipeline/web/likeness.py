@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import heapq
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from pipeline.index.lessons import lessons_of
+from pipeline.index.shelf import Shelf
 from pipeline.text.folding import bare
 
 Sketch = frozenset[int]
@@ -23,6 +25,11 @@ def sketch(paragraphs: Iterable[str]) -> Sketch:
         for start in range(len(text) - _RUN + 1)
     }
     return frozenset(heapq.nsmallest(_SKETCH_SIZE, runs))
+
+
+def sketches_by_file(shelf: Shelf, files: Collection[str]) -> dict[str, Sketch]:
+    paragraphs = [paragraph for lesson in lessons_of(shelf).values() for paragraph in lesson]
+    return {file: sketch(each.text for each in paragraphs if each.file == file) for file in files}
 
 
 def are_alike(one: Sketch, other: Sketch) -> bool:

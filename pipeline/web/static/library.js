@@ -100,7 +100,7 @@ function offer(earlier, later) {
     saying(make("p"), "alike", later.name, earlier.name),
     make(
       "div",
-      { className: "bar" },
+      { className: "toolbar" },
       use("useLater", later, earlier),
       use("useEarlier", earlier, later),
       button("useBoth", () => change("POST", `textbooks/${earlier.id}/beside/${later.id}`), ""),

@@ -67,6 +67,7 @@ def test_a_bank_is_checked_against_two_editions_by_the_real_model(browser, tmp_p
         page.click("#run-check")
         order = page.wait_for(".card .number")
         assert order[-1] == "1"
+        assert page.find(".coverage svg").size["width"] > 100
         doubts = [text.removeprefix("疑慮程度 ") for text in page.texts(".verdict strong")]
         page.click("[data-id='3'] .review .tick")
         page.expect("#checked-count", ["已核對 1 / 3 題"])
