@@ -63,10 +63,7 @@ class Layers:
         return self._in_steps(states, largest, _SIGNED_ZERO, 1e-8)
 
     def linear(self, name: str, states: Rounded) -> str:
-        weight = self.weights[f"{name}.weight"]
-        if f"{name}.lora_A.default.weight" in self.weights.names:
-            down, up = (self.weights[f"{name}.lora_{side}.default.weight"] for side in "AB")
-            weight = weight + LORA_SCALE * up @ down
+        weight = self._merged(name)
         scales = np.maximum(np.abs(weight).max(axis=1), 1e-8) / LARGEST_INT8_WEIGHT
         product = self.node(
             "MatMulIntegerToFloat",
@@ -81,7 +78,7 @@ class Layers:
         return self.node("Add", scaled, self.stored(f"{name}.bias"))
 
     def exact_linear(self, name: str, states: str) -> str:
-        product = self.node("MatMul", states, self.constant(self.weights[f"{name}.weight"].T))
+        product = self.node("MatMul", states, self.constant(self._merged(name).T))
         return self.node("Add", product, self.stored(f"{name}.bias"))
 
     def attention(self, query: str, key: str, value: str, bias: str, **scale: float) -> str:
@@ -111,6 +108,13 @@ class Layers:
         name = f"{operator}{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
         return name
+
+    def _merged(self, name: str) -> Array:
+        weight = self.weights[f"{name}.weight"]
+        if f"{name}.lora_A.default.weight" not in self.weights.names:
+            return weight
+        down, up = (self.weights[f"{name}.lora_{side}.default.weight"] for side in "AB")
+        return weight + LORA_SCALE * up @ down
 
     def _output(self, name: str, states: Rounded, residual: str) -> str:
         return self.norm(name, self.node("Add", self.linear(f"{name}.dense", states), residual))

@@ -9,6 +9,7 @@ from transformers import DebertaV2ForSequenceClassification
 
 from pipeline.models.loading import load_model
 from pipeline.readers.bert.folder import architecture_for
+from pipeline.readers.bert.onnx_layers import Layers
 from pipeline.records import QuestionType
 from pipeline.text.folding import fold
 from pipeline.training.reader.bert import BertTrainee
@@ -39,7 +40,9 @@ def test_an_untrained_reader_gives_the_base_models_verdicts(base, tmp_path, runt
     assert [*scores.supported, *scores.contradicted] == pytest.approx(expected, abs=tolerance)
 
 
-def test_the_graph_follows_the_network_in_one_pass_with_an_adapter(base, tmp_path):
+def test_but_for_rounding_the_graph_is_the_network_in_one_pass_too(base, tmp_path, monkeypatch):
+    monkeypatch.setattr(Layers, "_in_steps", lambda self, states, *_: states)
+    monkeypatch.setattr(Layers, "linear", Layers.exact_linear)
     architecture = replace(architecture_for(str(base)), frozen=0, evidence_layers=1)
     trainee = BertTrainee(architecture, None)
     for weight in trainee.network.adapter().values():
@@ -48,7 +51,5 @@ def test_the_graph_follows_the_network_in_one_pass_with_an_adapter(base, tmp_pat
     [exact], [quick] = (
         reader(trainee, tmp_path, runtime).score([prompt]) for runtime in ("torch", "int8")
     )
-    # Rounding moves all candidates alike, and a wrong mask or position would move each its own way.
-    leads = [[one - scores.supported[0] for one in scores.supported] for scores in (exact, quick)]
-    assert leads[1] == pytest.approx(leads[0], abs=max(map(abs, leads[0])) / 4)
-    assert quick.supported == pytest.approx(exact.supported, abs=0.1)
+    assert max(exact.supported) - min(exact.supported) > 0.1
+    assert quick.supported == pytest.approx(exact.supported, abs=0.005)
