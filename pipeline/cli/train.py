@@ -61,8 +61,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    given = {field.name: getattr(arguments, field.name) for field in fields(Request)}
-    request = Request(**given | {"groups": tuple(arguments.groups)})
+    arguments.groups = tuple(arguments.groups)
+    request = Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
     with Engine(configuration_from(arguments, exams=arguments.questions)) as engine:
         trained = engine.train(request)
     if trained:

@@ -104,4 +104,6 @@ class ClaimEncoder(Encoder):
             ],
             dtype=np.int64,
         )
-        return EncodedClaims(*columns, layout=self.layout)
+        return EncodedClaims(
+            columns[0], columns[1], columns[2], columns[3], columns[4], self.layout
+        )

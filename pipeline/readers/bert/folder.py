@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ class Family(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Architecture:
     base: str = PAPERS_BASE
+    _: KW_ONLY
     revision: str = ""
     """The base model's commit on the hub. An adapter fits no other weights than its own."""
     family: Family = Family.BERT
@@ -69,7 +70,7 @@ class ModelFolder:
 
 def architecture_for(base: str) -> Architecture:
     """The usual shape of a new reader on this base model."""
-    pinned = Architecture(base, revision_of(base))
+    pinned = Architecture(base, revision=revision_of(base))
     config = pinned.base_config()
     if config.get("hidden_act") == "gelu" and config.get("model_type") == Family.BERT:
         return pinned
@@ -77,7 +78,7 @@ def architecture_for(base: str) -> Architecture:
         raise unusable_base(base, Words("It is of another kind.", "不支援這種模型。"))
     # Its verdicts come from the top layer, so every layer is kept.
     layers = config["num_hidden_layers"]
-    return Architecture(base, pinned.revision, Family.DEBERTA, layers, 4, evidence_layers=7)
+    return replace(pinned, family=Family.DEBERTA, layers=layers, frozen=4, evidence_layers=7)
 
 
 def verdict_rows(config: Mapping[str, Any]) -> tuple[int, int, int]:

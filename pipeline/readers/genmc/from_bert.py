@@ -28,7 +28,9 @@ _SPECIAL_TOKENS = 5
 class BertBackbone(Backbone):
     def __init__(self, design: Design) -> None:
         super().__init__()
-        self.encoder = _StatesOfBert(Architecture(design.base, design.layers, rank=design.rank))
+        self.encoder = _StatesOfBert(
+            Architecture(design.base, layers=design.layers, rank=design.rank)
+        )
         folder = base_folder(design.base)
         self._pairs = Encoder(tokenizer_json(folder), design.layout)
         # A Chinese BERT has no capital letters, so Latin text needs folding too.

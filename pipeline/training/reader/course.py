@@ -18,7 +18,7 @@ from pipeline.records import Item
 from pipeline.text.folding import fold
 from pipeline.training.reader.groups import read_groups
 from pipeline.training.reader.request import Request
-from pipeline.training.reader.sampling import Sampler
+from pipeline.training.reader.sampling import Exercise, Sampler
 from pipeline.words import Words, verbatim
 
 _log = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ def train(
     items = _apart_from(dev, items)
     if request.skip_long:
         items = _short(items, request.evidence_tokens)
-    exercises = [*_usable(items, sampler), *groups]
+    exercises: list[Exercise] = [*_usable(items, sampler), *groups]
     recipe = Recipe(
         request.epochs,
         request.learning_rate,
