@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -71,6 +72,18 @@ def ablation(study: Study) -> Iterator[str]:
         yield f"| {group.name.lower()} | {' | '.join(f'{figure:.3f}' for figure in figures)} |"
 
 
+def wikipedia(answered: Mapping[str, Answered]) -> Iterator[str]:
+    """A question is not covered if, without Wikipedia, its answer says so."""
+    yield "\n| Questions | n | Right without | Right with | Lost | Won |\n|---|---|---|---|---|---|"
+    for name in sets.COMPARED:
+        pairs = list(zip(answered[f"{name} without"], answered[f"{name} with"], strict=True))
+        uncovered = [pair for pair in pairs if Flag.NOT_COVERED in pair[0][1].flags]
+        for title, group in ((name, pairs), (f"{name}, not covered", uncovered)):
+            right = Counter((_is_right(*one), _is_right(*other)) for one, other in group)
+            both, lost, won = right[True, True], right[True, False], right[False, True]
+            yield f"| {title} | {len(group)} | {both + lost} | {both + won} | {lost} | {won} |"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -79,11 +92,14 @@ def main() -> None:
     add("--model", help="a trained reader (default: the shipped one)")
     add("--indexes", type=Path, default=Path("indexes"), help="where indexes and scores are kept")
     add("--ablate", action="store_true", help="also leave out each group of features in turn")
+    add("--wikipedia", action="store_true", help="also compare no Wikipedia with all of it")
     add("-o", "--output", type=Path, help="store the calibration fitted on all the questions")
     arguments = parser.parse_args()
     model = load_model(arguments.reader, arguments.model)
     with ExitStack() as stack:
         questions = sets.question_sets(arguments.data, arguments.indexes, stack)
+        if arguments.wikipedia:
+            questions += [*sets.wikipedia_sets(questions, arguments.data, arguments.indexes, stack)]
         reader = stack.enter_context(Remembering.kept_in(arguments.indexes, model.reader))
         answerer = Answerer(replace(model, reader=reader), NoEvidence())
         study = Study(answerer, questions, with_progress)
@@ -94,10 +110,13 @@ def main() -> None:
         for name, readings in study.readings.items()
         if name in (GOLD, RETRIEVED)
     ]
+    answered = study.cross_validate()
     print("| Figure | n | Value |\n|---|---|---|")
-    for name, count, value in (*rows(study.cross_validate()), *alone):
+    for name, count, value in (*rows(answered), *alone):
         print(f"| {name} | {count} | {value:.3f} |")
     print(f"Gold evidence in the top 3 passages: {recall(study.readings[RETRIEVED], 3):.3f}")
+    for line in wikipedia(answered) if arguments.wikipedia else ():
+        print(line)
     for line in ablation(study) if arguments.ablate else ():
         print(line, flush=True)
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pipeline.evidence.sources import Searchable
 from pipeline.exams import read_exam
 from pipeline.files import json_lines, write_text
 from pipeline.index.build import build_index
 from pipeline.index.opened import Index
-from pipeline.records import Item, Key, Question, QuestionType
+from pipeline.records import Hit, Item, Key, Question, QuestionType, Source
 from pipeline.text.folding import sentences
 from pipeline.training.calibration.question_sets import (
     GOLD,
@@ -25,6 +26,7 @@ from pipeline.training.calibration.question_sets import (
 
 ORIGINAL, REVISED, KINDS, TEACHER = "original", "revised", "kinds", "teacher"
 GRADE_3, JUNIOR, ABSENT, OFFICIAL = "grade 3", "junior", "lesson absent", "official papers"
+COMPARED = (RETRIEVED, GRADE_3, JUNIOR)
 
 
 def records(file: Path) -> list[dict[str, Any]]:
@@ -78,6 +80,29 @@ def question_sets(data: Path, folder: Path, stack: ExitStack) -> list[QuestionSe
         QuestionSet(STATEMENTS, list(derived_statements(annotated))[::3], ssqa),
         QuestionSet(OFFICIAL, papers, junior),
     ]
+
+
+def wikipedia_sets(
+    usual: Sequence[QuestionSet], data: Path, folder: Path, stack: ExitStack
+) -> Iterator[QuestionSet]:
+    """Three sets without Wikipedia, and the same with every article of the sample."""
+    build_index(folder / "articles", [], [data / "wikipedia"])
+    articles = stack.enter_context(Index(folder / "articles"))
+    for one in usual:
+        if one.name in COMPARED and one.index:
+            both = replace(one, index=_Beside(one.index, articles), ranks=False, only_measured=True)
+            yield replace(both, name=f"{one.name} without", sources=[Source.TEXTBOOK])
+            yield replace(both, name=f"{one.name} with")
+
+
+@dataclass(frozen=True, slots=True)
+class _Beside:
+    textbooks: Searchable
+    articles: Searchable
+
+    def search(self, source: Source, query: str, k: int) -> list[Hit]:
+        index = self.articles if source is Source.WIKIPEDIA else self.textbooks
+        return index.search(source, query, k)
 
 
 def field(item: Item, name: str) -> str:

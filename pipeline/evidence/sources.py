@@ -16,6 +16,8 @@ INDEXED_SOURCES = (Source.TEXTBOOK, Source.WIKIPEDIA)
 _DEPTH = {Source.TEXTBOOK: 24, Source.WIKIPEDIA: 3}
 # A search for one claim is one of several, and its evidence is seldom far down.
 _SHALLOW = {Source.TEXTBOOK: 8, Source.WIKIPEDIA: 2}
+# Beside a textbook that is surer than this leaves room for, Wikipedia only distracts.
+_WORTH_A_SEARCH = 0.3
 # A passage about one part alone is more often a distractor than one about the whole question.
 _SHARE_OF_A_PART = 0.3
 
@@ -70,8 +72,8 @@ class RetrievedEvidence:
         inquiry = self.rarity.inquiry(topic, claims)
         found: list[Evidence] = []
         for source in INDEXED_SOURCES:
-            if source in self.sources:
-                unexplained = 1 - sum(one.chance for one in found)
+            unexplained = 1 - sum(one.chance for one in found)
+            if source in self.sources and unexplained >= _WORTH_A_SEARCH:
                 hits = self.index.search(source, query_for(topic, [*claims, clue]), depth[source])
                 ranked = rerank(inquiry, hits, self.weights)
                 found += [Evidence(one.passage, one.chance * unexplained) for one in ranked]

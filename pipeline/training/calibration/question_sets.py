@@ -26,6 +26,8 @@ class QuestionSet:
     withheld: bool = False
     """Whether the passages that hold a question's gold evidence are kept from it."""
     sources: Collection[Source] = INDEXED_SOURCES
+    only_measured: bool = False
+    """Whether the blend learns nothing from it."""
 
     def index_for(self, item: Item) -> Searchable:
         assert self.index is not None

@@ -72,8 +72,9 @@ class Study:
         self.readings = {one.name: list(self._read(one, progress)) for one in sets}
         self._observed = [
             Observation(item, reading, self._fold(item))
-            for readings in self.readings.values()
-            for item, reading in readings
+            for one in sets
+            if not one.only_measured
+            for item, reading in self.readings[one.name]
             if reading.signs
         ]
 
