@@ -41,7 +41,7 @@ def overlap_features(rarity: Rarity, prompt: Prompt) -> list[Features]:
     proximity = Proximity(anchors, (text for text, _ in folded))
     rows = []
     for claim, wanted in zip(plan.claims, inquiry.candidates, strict=True):
-        terms, spelled = terms_of(claim), fold(claim)
+        terms, spelled = terms_of(claim), fold(claim).rstrip("。.! ")
         own = rarity.wanted([term for term in terms - asked if uses[term] == 1] or terms)
         rows.append(
             {

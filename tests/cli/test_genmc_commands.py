@@ -86,9 +86,9 @@ def test_a_backbone_that_cannot_spell_the_questions_is_refused(exam, tmp_path_fa
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--reader", "genmc"], "textbook-qa train QUESTIONS --reader genmc"),
-        (["--reader", "lexical", "--clues"], "textbook-qa train QUESTIONS --reader genmc"),
-        (["--reader", "lexical", "--clue-model", "x"], "only with --clues"),
+        (["--reader", "genmc"], "`textbook-qa train`"),
+        (["--reader", "lexical", "--clues"], "`textbook-qa train`"),
+        (["--reader", "lexical", "--clue-model", "x"], "--clue-model, --clues"),
     ],
 )
 def test_mistakes_name_their_remedy(exam, options, message, tmp_path, monkeypatch, capsys):

@@ -91,7 +91,7 @@ def open_model(path: Path) -> ModelFolder:
     if not is_model_folder(path):
         raise InputError(
             Words(
-                f"It is no trained reader: it has no {MANIFEST}.",
+                f"It is not a trained reader: it has no {MANIFEST}.",
                 f"其中沒有 {MANIFEST}，不是訓練好的模型。",
             ),
             verbatim(path),

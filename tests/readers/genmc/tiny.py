@@ -61,9 +61,12 @@ def backbone(kind, root):
     if folder.exists():
         return str(folder)
     if kind == "bert":
-        make_tiny_bert(
-            folder, repr([*CHINESE, NEGATED, ALL_RIGHT]) + string.ascii_lowercase + "對^"
+        texts = (
+            text
+            for one in (*CHINESE, NEGATED, ALL_RIGHT)
+            for text in (one.question.stem, *one.question.options, *(one.evidence or ()))
         )
+        make_tiny_bert(folder, "".join(texts) + string.ascii_lowercase + "對^")
     else:
         torch.manual_seed(0)
         for part in _seq2seq(kind):
