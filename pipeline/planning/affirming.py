@@ -18,6 +18,9 @@ _FORMULA = re.compile(
     "|叙述|敍述|说法|描述|陈述|表述|选项|观念|观点|说明|组合|配对|内容|课文|课本|根据|依据|史实|事实"
     "|正确|错误?|有误|恰当|适当|合理|符合|[为是]?[非真对]|[的是有中不最较为了说得]|[多单复]选题?|\\d+分|[\\W\\d_]"
 )
+_LAST_CLAUSE = re.compile("(?P<lead>.*[,。])(?P<ask>[^,。]+)。?", re.DOTALL)
+_VERDICT = re.compile("正确|[对错误]")
+_ABOUT = re.compile("^(?:[下以]列)?(?:关于|有关)|的(?:叙述|说法|描述)中?(?=,$)")
 
 
 def affirmative(stem: str) -> str:
@@ -33,3 +36,11 @@ def affirmative(stem: str) -> str:
 def names_a_subject(stem: str) -> bool:
     """False for 下列敘述何者正確, whose options are then statements of their own."""
     return bool(_FORMULA.sub("", fold(stem)))
+
+
+def without_formula(stem: str) -> str | None:
+    """糖业, from 關於糖業，下列敘述何者正確; None if the stem does not end in such a formula."""
+    parts = _LAST_CLAUSE.fullmatch(fold(stem).strip())
+    if not parts or names_a_subject(parts["ask"]) or not _VERDICT.search(parts["ask"]):
+        return None
+    return _ABOUT.sub("", parts["lead"])

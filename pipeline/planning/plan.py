@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from pipeline.planning.affirming import affirmative, names_a_subject
+from pipeline.planning.affirming import affirmative, names_a_subject, without_formula
 from pipeline.planning.catch_all import Role, role_of
 from pipeline.planning.combinations import read_combination
 from pipeline.planning.negation import is_negated
@@ -77,7 +77,10 @@ class Plan:
 
     @property
     def affirmed_stem(self) -> str:
-        """The topic, asking for what holds even where the question asks for what does not."""
+        """The topic, asking for what is true even where the question asks for what is not."""
+        # Read alone, a claim should be as much like a statement as it can.
+        if self.apart and (lead := without_formula(self.topic)):
+            return lead
         return affirmative(self.topic) if self.negated else self.topic
 
     @property

@@ -21,6 +21,8 @@ from pipeline.selection.features import Features
 from pipeline.selection.signs import Signs
 
 SPEAKS = 0.5
+# Above this the evidence is on the subject, though it more likely than not leaves the answer open.
+_ON_THE_SUBJECT = 0.17
 
 
 def chance_of_speaking(calibration: Calibration, signs: Signs) -> float:
@@ -38,9 +40,21 @@ def select_blended(calibration: Calibration, signs: Signs) -> Decision:
         *chances, _ = softmax([logit(calibration.blank, row) for row in (*signs.of_fillings(), {})])
         place = most_likely(chances)
         return Decision(signs.plan.candidates[place], (), chances[place], Rule.FILL_IN)
+    read = _select(calibration.reading, signs, signs.read)
     if chance_of_speaking(calibration, signs) >= SPEAKS:
-        return _select(calibration.reading, signs, signs.read)
-    return _select(calibration.recalling, signs, signs.recalled)
+        return read
+    recalled = _select(calibration.recalling, signs, signs.recalled)
+    return read if is_read(calibration, signs, recalled.answer) else recalled
+
+
+def is_read(calibration: Calibration, signs: Signs, answer: str) -> bool:
+    """Whether the answer rests on the evidence: that speaks, or hints and gives the same one."""
+    speaking = chance_of_speaking(calibration, signs)
+    if speaking >= SPEAKS or signs.plan.form is Form.BLANK:
+        return True
+    # Half of all statements would agree by chance.
+    hints = speaking >= _ON_THE_SUBJECT and signs.plan.form is not Form.STATEMENT
+    return hints and _select(calibration.reading, signs, signs.read).answer == answer
 
 
 def holding_logits(selectors: Selectors, signs: Signs, rows: Sequence[Features]) -> list[float]:

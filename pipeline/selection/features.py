@@ -29,7 +29,8 @@ def _declare(**names: str) -> dict[str, Group]:
 
 
 CANDIDATE = _declare(
-    network="choice covered_choice entailment covered_entailment supported contradicted",
+    network="choice covered_choice entailment covered_entailment supported contradicted "
+    "standing above_gap",
     overlap="overlap own_overlap found proximity link verbatim rarest_missing scatter denied",
     precedents="precedent_held precedent_failed precedent_said precedent_reversed",
     computed="computed matched mismatched",
@@ -49,7 +50,10 @@ SPEAKING = _declare(
     computed="computed",
     setting="coverage relevance bias",
 )
-SENTENCE = _declare(overlap="link stem claim pairs stem_before", setting="relevance length")
+SENTENCE = _declare(
+    overlap="link stem claim pairs rivals stem_before verbatim passage_link passage_stem",
+    setting="relevance likeliest wikipedia length",
+)
 BLANK = _declare(network="choice supported", overlap=" ".join(blanks.FEATURES), setting="bias")
 CONFIDENCE = _declare(
     setting="lead silent_lead doubted_lead long_lead figure_lead several_lead statement_lead "

@@ -6,10 +6,11 @@ import math
 from collections.abc import Sequence
 
 from pipeline.evidence.computed.reckoning import Ground
+from pipeline.records import Source
 from pipeline.selection.calibration import Weights, logit
 from pipeline.selection.features import Features
 from pipeline.selection.signs import Signs
-from pipeline.text.folding import sentences
+from pipeline.text.folding import bare, sentences
 from pipeline.text.overlap import terms_of
 
 # A computation this sure knows its sentence better than word overlap does.
@@ -22,20 +23,31 @@ def sentence_features(signs: Signs, claims: Sequence[int]) -> list[tuple[Ground,
     texts = [plan.claims[at] for at in claims]
     inquiry = signs.rarity.inquiry(plan.topic, texts)
     pairs = signs.rarity.wanted(t for t in terms_of("，".join([plan.topic, *texts])) if len(t) > 1)
+    every = signs.rarity.inquiry(plan.topic, plan.claims).candidates
+    rivals = [wanted for at, wanted in enumerate(every) if at not in claims]
     seen = prompt.evidence_for(plan.ordinary[claims[0]]) if len(claims) == 1 else prompt.evidence
     rows = []
     for citation in seen:
-        before = 0.0
+        before, whole = 0.0, terms_of(citation.passage.text)
+        of_passage = {
+            "passage_link": inquiry.link(whole),
+            "passage_stem": inquiry.stem_characters.share_in(whole),
+            "relevance": math.log(max(citation.relevance, 1e-4)),
+            "likeliest": citation.relevance,
+            "wikipedia": float(citation.passage.source is Source.WIKIPEDIA),
+        }
         for sentence in filter(None, map(str.strip, sentences(citation.text))):
             terms = terms_of(sentence)
             stem = inquiry.stem.share_in(terms)
-            row = {
+            row = of_passage | {
                 "link": inquiry.link(terms),
                 "stem": stem,
                 "claim": math.fsum(w.share_in(terms) for w in inquiry.candidates) / len(claims),
                 "pairs": math.sqrt(pairs.share_in(terms)),
+                # A sentence that lists every option decides among none.
+                "rivals": math.fsum(w.share_in(terms) for w in rivals) / max(len(rivals), 1),
                 "stem_before": before,
-                "relevance": math.log(max(citation.relevance, 1e-4)),
+                "verbatim": sum(bare(text) in bare(sentence) for text in texts) / len(texts),
                 "length": math.log(len(sentence)),
             }
             rows.append(((citation.passage, sentence), row))

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from pipeline.evidence.blanks import Filling
 from pipeline.evidence.computed import Operation, Reckoning
@@ -56,6 +57,11 @@ class Signs:
             row |= {"choice": choice, "covered_choice": covered * choice, "entailment": entailment}
             row |= {"covered_entailment": covered * entailment, "coverage": covered, "bias": 1.0}
             row |= _computed(reckoning)
+        if self.plan.form in (Form.EACH_OPTION, Form.COMBINATION):
+            for row, standing in zip(
+                rows, _standings([r["entailment"] for r in rows]), strict=True
+            ):
+                row |= standing
         for row, (supported, contradicted, _) in zip(rows, self.verdicts, strict=False):
             row |= {"supported": to_logit(supported), "contradicted": to_logit(contradicted)}
         return rows
@@ -128,6 +134,18 @@ class Signs:
             "coverage": self.coverage,
             "bias": 1.0,
         }
+
+
+def _standings(logits: Sequence[float]) -> list[Features]:
+    """The network ranks a question's options better than it knows where to draw the line."""
+    ranked = sorted(logits)
+    gap, line = max(((b - a, a) for a, b in pairwise(ranked)), default=(0.0, 0.0))
+    # The 1 keeps options that score alike, and may all be right, from being pulled apart.
+    middle, spread = (ranked[0] + ranked[-1]) / 2, ranked[-1] - ranked[0] + 1
+    return [
+        {"standing": (one - middle) / spread, "above_gap": gap / spread * (1 if one > line else -1)}
+        for one in logits
+    ]
 
 
 def _computed(reckoning: Reckoning | None) -> Features:

@@ -44,7 +44,9 @@ def _links(item: Item) -> Iterator[tuple[str, str, str]]:
     holding = plan.holding(item.key.accepted[0])
     facts = [sentence for passage in item.evidence or () for sentence in sentences(passage)]
     if plan.form is Form.STATEMENT:
-        facts += [plan.candidates[place] for place in holding]
+        if holding:
+            facts.append(plan.candidates[0])
+        yield HELD if holding else FAILED, plan.candidates[0], plan.candidates[0]
     else:
         for place in plan.ordinary:
             yield HELD if place in holding else FAILED, plan.stem, plan.candidates[place]

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.planning.affirming import affirmative, names_a_subject
+from pipeline.planning.affirming import affirmative, names_a_subject, without_formula
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,16 @@ def test_a_formula_names_no_subject(stem):
 )
 def test_any_other_word_is_a_subject(stem):
     assert names_a_subject(stem)
+
+
+@pytest.mark.parametrize(
+    ("stem", "lead"),
+    [
+        ("關於糖業，下列敘述何者正確？", "糖业,"),
+        ("下列有關糖業的敘述，何者錯誤？", "糖业,"),
+        ("河水上漲時，哪些地方會淹水？", None),
+        ("島上最高的山，是哪一個？", None),
+    ],
+)
+def test_only_a_closing_formula_is_dropped(stem, lead):
+    assert without_formula(stem) == lead

@@ -42,9 +42,9 @@ def test_a_reworded_question_recalls_its_precedent(precedents, stem, like, unlik
     assert other[f"precedent_{link}"] == 0
 
 
-def test_a_false_statement_is_not_remembered(precedents):
+def test_a_false_statement_is_remembered_only_as_false(precedents):
     [row] = precedents.features("救火", ["法官"])
-    assert set(row.values()) == {0}
+    assert {name for name, value in row.items() if value} == {"precedent_failed"}
 
 
 @given(st.text(), st.lists(st.text("端午節粽子 ?a", max_size=5), min_size=1, max_size=4))
