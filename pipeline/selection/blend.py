@@ -41,15 +41,14 @@ def select_blended(calibration: Calibration, signs: Signs) -> Decision:
         place = most_likely(chances)
         return Decision(signs.plan.candidates[place], (), chances[place], Rule.FILL_IN)
     read = _select(calibration.reading, signs, signs.read)
-    if chance_of_speaking(calibration, signs) >= SPEAKS:
+    if (speaking := chance_of_speaking(calibration, signs)) >= SPEAKS:
         return read
     recalled = _select(calibration.recalling, signs, signs.recalled)
-    return read if is_read(calibration, signs, recalled.answer) else recalled
+    return read if is_read(calibration, signs, speaking, recalled.answer) else recalled
 
 
-def is_read(calibration: Calibration, signs: Signs, answer: str) -> bool:
+def is_read(calibration: Calibration, signs: Signs, speaking: float, answer: str) -> bool:
     """Whether the answer rests on the evidence: that speaks, or hints and gives the same one."""
-    speaking = chance_of_speaking(calibration, signs)
     if speaking >= SPEAKS or signs.plan.form is Form.BLANK:
         return True
     # Half of all statements would agree by chance.

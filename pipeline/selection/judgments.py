@@ -10,7 +10,7 @@ from pipeline.evidence.computed.reckoning import Ground, Operation
 from pipeline.planning.catch_all import Role
 from pipeline.planning.plan import Form, Plan
 from pipeline.records import Judgment, Verdict
-from pipeline.selection.blend import SPEAKS, holding_logits, is_read
+from pipeline.selection.blend import holding_logits, is_read
 from pipeline.selection.calibration import Calibration
 from pipeline.selection.decision import Decision, sigmoid
 from pipeline.selection.sentences import SURE_RECKONING, bearing_sentence
@@ -34,7 +34,7 @@ def grounds_of(calibration: Calibration, signs: Signs, speaking: float, made: De
     asserted = [at for at in everything if (at in holding) != plan.negated]
     if plan.form is Form.STATEMENT:
         asserted = [0]
-    speaks = speaking >= SPEAKS or is_read(calibration, signs, made.answer)
+    speaks = is_read(calibration, signs, speaking, made.answer)
     common = (
         bearing_sentence(calibration.sentence, signs, holding or everything) if speaks else None
     )
