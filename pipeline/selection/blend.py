@@ -23,6 +23,7 @@ from pipeline.selection.signs import Signs
 SPEAKS = 0.5
 # Above this the evidence is on the subject, though it more likely than not leaves the answer open.
 _ON_THE_SUBJECT = 0.17
+_DECISIVE = 0.9
 
 
 def chance_of_speaking(calibration: Calibration, signs: Signs) -> float:
@@ -41,7 +42,8 @@ def select_blended(calibration: Calibration, signs: Signs) -> Decision:
         place = most_likely(chances)
         return Decision(signs.plan.candidates[place], (), chances[place], Rule.FILL_IN)
     read = _select(calibration.reading, signs, signs.read)
-    if (speaking := chance_of_speaking(calibration, signs)) >= SPEAKS:
+    speaking = chance_of_speaking(calibration, signs)
+    if speaking >= SPEAKS or (_hints(signs, speaking) and read.confidence >= _DECISIVE):
         return read
     recalled = _select(calibration.recalling, signs, signs.recalled)
     return read if is_read(calibration, signs, speaking, recalled.answer) else recalled
@@ -51,9 +53,14 @@ def is_read(calibration: Calibration, signs: Signs, speaking: float, answer: str
     """Whether the answer rests on the evidence: that speaks, or hints and gives the same one."""
     if speaking >= SPEAKS or signs.plan.form is Form.BLANK:
         return True
-    # Half of all statements would agree by chance.
-    hints = speaking >= _ON_THE_SUBJECT and signs.plan.form is not Form.STATEMENT
-    return hints and _select(calibration.reading, signs, signs.read).answer == answer
+    return (
+        _hints(signs, speaking) and _select(calibration.reading, signs, signs.read).answer == answer
+    )
+
+
+def _hints(signs: Signs, speaking: float) -> bool:
+    # Half of all statements would agree with a hint by chance.
+    return speaking >= _ON_THE_SUBJECT and signs.plan.form is not Form.STATEMENT
 
 
 def holding_logits(selectors: Selectors, signs: Signs, rows: Sequence[Features]) -> list[float]:

@@ -17,6 +17,8 @@ from pipeline.selection.sentences import SURE_RECKONING, bearing_sentence
 from pipeline.selection.signs import Signs
 
 _OPPOSITE = {Verdict.SUPPORTED: Verdict.CONTRADICTED, Verdict.CONTRADICTED: Verdict.SUPPORTED}
+# A second right option is rare, and a misread one is not.
+_SURE_AGAINST_THE_ANSWER = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,9 @@ def grounds_of(calibration: Calibration, signs: Signs, speaking: float, made: De
             verdict = Verdict.SUPPORTED if at in holding else Verdict.CONTRADICTED
         else:
             verdict = _likeliest(supported, contradicted)
+            against = Verdict.CONTRADICTED if at in holding else Verdict.SUPPORTED
+            if verdict is against and max(supported, contradicted) < _SURE_AGAINST_THE_ANSWER:
+                verdict = Verdict.NOT_STATED
         judgment = Judgment(Verdict.NOT_STATED, supported, contradicted)
         if common and verdict is not Verdict.NOT_STATED:
             # Where the options are about one thing, what gives the answer also denies the rest.

@@ -86,3 +86,9 @@ def test_a_computation_cites_the_sentences_that_it_used():
     made = answer(prompt_of(evidence="河川很多。"), 1, 0, 1, reckonings=computed)
     assert (made.answer, marked(made)) == ("B", ["濁水溪長187公里。"])
     assert "高屏溪長171公里。" in [citation.text for citation in made.evidence]
+
+
+@pytest.mark.parametrize(("logit", "verdict"), [(1, NOT_STATED), (4, SUPPORTED)])
+def test_a_second_option_is_called_supported_only_when_that_is_sure(logit, verdict):
+    made = answer(prompt_of(), logit, 9, -5, verdicts=[(logit, -6), YES, NO])
+    assert (made.answer, made.judgments[0].verdict) == ("B", verdict)

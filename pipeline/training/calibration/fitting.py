@@ -44,7 +44,10 @@ def refit(record: _Record, without: Collection[Group], **parts: Iterable[Case]) 
     for part, found in parts.items():
         if len(cases := list(found)) >= LEAST_CASES:
             known = declared(record)[part]
-            fitted[part] = fit(cases, [name for name in known if known[name] not in without])
+            allowed = [name for name in known if known[name] not in without]
+            # A feature that none of these cases shows, such as a computation, keeps its weight.
+            held = {name: w for name, w in getattr(record, part).items() if name in allowed}
+            fitted[part] = held | fit(cases, allowed)
     return replace(record, **fitted)  # type: ignore[arg-type]
 
 
