@@ -9,7 +9,7 @@ from statistics import fmean
 from pipeline.records import LETTERS, Answer, Basis, Item, Question, QuestionType, Rule
 from pipeline.text.folding import bare
 
-WRONG_KEYS = 0.1
+WRONG_KEYS = 0.03
 """The share of keys that are taken to be wrong before the book is read."""
 LIKELY = 0.5
 # Memory may bring a question forward, but only evidence can make its key likely to be wrong.

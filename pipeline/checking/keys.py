@@ -27,7 +27,7 @@ from pipeline.words import Words, joined
 # The share of distractors that are right too, before the book is read.
 _RIGHT_DISTRACTORS = 0.01
 # Banks test common sense on purpose, so most questions that the book is silent on are kept.
-_UNSTATED = 0.05
+_UNSTATED = 0.01
 
 
 def review(item: Item, answer: Answer) -> Answer:

@@ -39,7 +39,7 @@ def judged(verdict, chance=0.95, sentence=SENTENCE, passage=PARAGRAPH):
     return Judgment(verdict, *chances, sentence, passage)
 
 
-def answered(given="B", confidence=0.97, letters=LETTERS[:4], passage=PARAGRAPH, **fields):
+def answered(given="B", confidence=0.995, letters=LETTERS[:4], passage=PARAGRAPH, **fields):
     """The other options share what is left, and the book contradicts them."""
     rest = (1 - confidence) / max(len(letters) - 1, 1)
     holds = [letter == given for letter in letters] if letters != "TF" else [given == "T"]

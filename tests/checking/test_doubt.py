@@ -47,7 +47,7 @@ def test_a_language_model_counts_for_its_confidence_and_not_its_scores():
 
 
 def test_one_letter_of_a_multiple_selection_can_be_disputed():
-    answer = answered("AB", 0.5, scores=(0.99, 0.6, 0.01, 0.3))
+    answer = answered("AB", 0.5, scores=(0.999, 0.6, 0.001, 0.3))
     keys = ("AB", "A", "ABD", "ABC", "B")
     found = [disputes(choice(key, type=QuestionType.MULTIPLE), answer) for key in keys]
     assert found == [False, False, False, True, True]
@@ -64,4 +64,4 @@ def test_one_letter_of_a_multiple_selection_can_be_disputed():
 )
 def test_a_blank_is_disputed_only_by_another_answer(key, given, disputed):
     item = choice(key, "是（　　）。", (), type=QuestionType.FILL_IN)
-    assert disputes(item, answered(given, 0.95, "")) is disputed
+    assert disputes(item, answered(given, 0.99, "")) is disputed
