@@ -115,13 +115,7 @@ def _open(file: Path) -> onnxruntime.InferenceSession:
     # Memory plans are kept for each input shape, and hardly two questions share one.
     options.enable_mem_pattern = False
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(
-        str(file),
-        options,
-        providers=["CPUExecutionProvider"],
-        # On a CPU the fused norm takes several times as long as the sum and the norm apart.
-        disabled_optimizers=["SkipLayerNormFusion"],
-    )
+    return onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
 
 
 def _cores() -> int:
