@@ -46,3 +46,11 @@ def from_the_system(error: OSError, *, named: bool = True) -> TextbookQAError:
         )
     chinese = _IN_CHINESE.get(error.errno, f"無法使用檔案（{reason}）。")
     return TextbookQAError(Words(f"{reason}.", chinese), where)
+
+
+def newer_format(stored: object) -> InputError:
+    return InputError(
+        Words("It was made by a newer textbook-qa.", "這是較新版 textbook-qa 產生的檔案。"),
+        verbatim(stored),
+        Words("Upgrade to use it.", "請先升級。"),
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -82,7 +83,8 @@ def _lexical(folder: Path) -> Model:
             ),
             verbatim(folder),
         )
-    return _bundle(LexicalReader(Rarity(_table(folder, COUNTS))), folder, LEXICAL / CALIBRATION)
+    rarity, precedents = _tables(folder)
+    return Model(LexicalReader(rarity), _calibration(folder / CALIBRATION), rarity, precedents)
 
 
 def _bundle(reader: Reader, folder: Path, borrowed: Path) -> Model:
@@ -100,8 +102,11 @@ def _bundle(reader: Reader, folder: Path, borrowed: Path) -> Model:
             )
         )
         file = borrowed
-    precedents = Precedents(_table(folder, PRECEDENTS))
-    return Model(reader, _calibration(file), Rarity(_table(folder, COUNTS)), precedents)
+    return Model(reader, _calibration(file), *_tables(folder))
+
+
+def _tables(folder: Path) -> tuple[Rarity, Precedents]:
+    return Rarity(_table(folder, COUNTS)), Precedents(_table(folder, PRECEDENTS))
 
 
 def _table(folder: Path, name: str) -> Path:
@@ -128,6 +133,7 @@ def _open_genmc(model: str | None) -> genmc_folder.Trained:
     return genmc_folder.open_trained(Path(model) if model else genmc_folder.SHIPPED)
 
 
+@lru_cache(maxsize=1)  # as the reader and the writer of clues, it is one network
 def _genmc(trained: genmc_folder.Trained, runtime: str) -> GenMCReader:
     from pipeline.readers.bert.network import best_device
     from pipeline.readers.genmc.from_bert import BertBackbone

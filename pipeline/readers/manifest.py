@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import InputError
+from pipeline.errors import InputError, newer_format
 from pipeline.files import write_text
 from pipeline.words import Words, verbatim
 
@@ -27,11 +27,7 @@ def reading_manifest(path: Path, reader: str) -> Iterator[dict[str, Any]]:
     try:
         manifest = json.loads((path / MANIFEST).read_text(encoding="utf-8"))
         if manifest["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                Words("It was made by a newer textbook-qa.", "這是較新版 textbook-qa 產生的模型。"),
-                verbatim(path),
-                Words("Upgrade to use it.", "請先升級。"),
-            )
+            raise newer_format(path)
         if (found := manifest["reader"]) != reader:
             raise InputError(
                 Words(

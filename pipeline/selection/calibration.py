@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, get_type_hints
 
-from pipeline.errors import InputError
+from pipeline.errors import InputError, newer_format
 from pipeline.files import write_text
 from pipeline.selection import features
 from pipeline.selection.features import Declared, Group
@@ -72,11 +72,7 @@ def load_calibration(file: Path, rest: Calibration | None = None) -> Calibration
     try:
         stored = json.loads(file.read_text(encoding="utf-8"))
         if stored["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                Words("It was made by a newer textbook-qa.", "這是較新版 textbook-qa 產生的檔案。"),
-                verbatim(file),
-                Words("Upgrade to use it.", "請先升級。"),
-            )
+            raise newer_format(file)
         parts = stored["weights"]
         if stored["format_version"] == 1:
             if rest is None:
