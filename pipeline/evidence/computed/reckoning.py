@@ -10,6 +10,8 @@ from pipeline.records import Passage
 
 Ground = tuple[Passage, str]
 
+_SURE = 0.5
+
 
 class Operation(StrEnum):
     MATCH = "match"
@@ -35,6 +37,11 @@ class Reckoning:
     operation: Operation
     grounds: tuple[Ground, ...]
     """The sentences used, the deciding one first. Empty if the question holds all that it needs."""
+
+    @property
+    def is_sure(self) -> bool:
+        """Such a computation knows its sentences better than word overlap does."""
+        return self.sureness >= _SURE
 
 
 def distinct(grounds: Iterable[Ground | None]) -> tuple[Ground, ...]:
