@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import InputError
+from pipeline.errors import InputError, newer_format
 from pipeline.files import write_text
 from pipeline.records import Source
 from pipeline.words import Words, verbatim
@@ -111,17 +111,7 @@ def read_manifest(folder: Path) -> Manifest:
         )
     version = fields.get("version")
     if isinstance(version, int) and version > VERSION:
-        raise InputError(
-            Words(
-                f"The index has the newer format {version}; this release reads format {VERSION}.",
-                f"索引是較新的第 {version} 版格式，這個 textbook-qa 只能讀第 {VERSION} 版。",
-            ),
-            verbatim(folder),
-            Words(
-                "Upgrade textbook-qa, or build an index in another folder.",
-                "請升級 textbook-qa，或在別的資料夾建立索引。",
-            ),
-        )
+        raise newer_format(folder)
     try:
         if version != VERSION or fields["checksum"] != _checksum(fields["parts"]):
             raise ValueError

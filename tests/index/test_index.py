@@ -140,9 +140,9 @@ def test_a_newer_format_is_named_and_never_overwritten(copy, built):
     manifest = copy / "manifest.json"
     manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "version": 2}))
     before = sorted(copy.rglob("*.cfs"))
-    with pytest.raises(InputError, match="newer format 2"):
+    with pytest.raises(InputError, match="made by a newer textbook-qa"):
         Index(copy)
-    with pytest.raises(InputError, match="newer format 2"):
+    with pytest.raises(InputError, match="made by a newer textbook-qa"):
         build_index(copy, [built.parent / "lessons.jsonl"])
     assert sorted(copy.rglob("*.cfs")) == before
 
