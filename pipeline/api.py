@@ -202,7 +202,8 @@ class TextbookQA:
     @_naming_arguments()
     def ask(self, question: str, options: Sequence[str] = (), *, multiple: bool = False) -> Answer:
         """Answer one question. One with no options, given or in its text, is true or false."""
-        [pair] = self._engine.answer([Item(typed_question(question, options, multiple=multiple))])
+        item = Item(typed_question(question, options, multiple=multiple))
+        [pair] = self._engine.varied(cluster=None).answer([item])
         return _answer(*pair)
 
     @_naming_arguments()
@@ -213,13 +214,22 @@ class TextbookQA:
         output: _Path | None = None,
         lessons: str | Iterable[str] = (),
         language: str | None = None,
+        cluster: str | None = None,
+        workers: int | None = None,
     ) -> list[Answer]:
         """An answer for each of `exam.items`, in order. With `output`, a stopped run resumes."""
-        engine = self._with(lessons=_names(lessons), language=language)
-        answered = engine.answer(
-            exam.items, _path(output), inputs=exam._files, name=name_of([exam.path])
+        engine = self._with(
+            lessons=_names(lessons), language=language, cluster=cluster, workers=workers
         )
-        return [_answer(*pair) for pair in answered]
+        answers: list[Answer] = []
+        engine.answer_each(
+            exam.items,
+            lambda *pair: answers.append(_answer(*pair)),
+            _path(output),
+            inputs=exam._files,
+            name=name_of([exam.path]),
+        )
+        return answers
 
     @_naming_arguments()
     def check(
@@ -230,9 +240,17 @@ class TextbookQA:
         previous: _Paths = (),
         lessons: str | Iterable[str] = (),
         language: str | None = None,
+        cluster: str | None = None,
+        workers: int | None = None,
     ) -> Audit:
         """Audit a bank against the textbooks. `previous` is the edition that it was written for."""
-        engine = self._with(previous=_paths(previous), lessons=_names(lessons), language=language)
+        engine = self._with(
+            previous=_paths(previous),
+            lessons=_names(lessons),
+            language=language,
+            cluster=cluster,
+            workers=workers,
+        )
         banks = [read_bank(exam.path, exam.items, exam.encoding)] if output else []
         return Audit(engine.check(exam.items, _path(output), inputs=exam._files, banks=banks))
 

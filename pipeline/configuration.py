@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from pipeline.selection.decision import UNSURE_BELOW, Method
 from pipeline.words import Language, Words
 
 LANGUAGE_MODEL = "llm"
+LOCAL = "local"
 CHOICES = {
     "evidence": ("retrieved", "gold", "none"),
     "reader": ("bert", "genmc", "lexical", LANGUAGE_MODEL),
@@ -23,6 +25,7 @@ CHOICES = {
     "method": tuple(method.value for method in Method),
     "language": tuple(language.value for language in Language),
 }
+_SCHEDULER = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):\d{1,5}")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -69,11 +72,16 @@ class Configuration:
     escalate: bool = False
     escalate_below: float = UNSURE_BELOW
 
+    cluster: str | None = None
+    """Where exams are answered: "local", or a Dask scheduler's address. With none, here."""
+    workers: int | None = None
+    """Of a local cluster. With none, as many as suit the cores and the memory."""
+
     language: str | None = None
     """Of the output. With none, a table is in English and a page opens in Chinese."""
 
     def __post_init__(self) -> None:
-        for fault in (*self._bad_values(), *self._contradictions()):
+        for fault in (*self._bad_values(), *self._contradictions(), *self._about_the_cluster()):
             raise InputError(fault)
 
     @property
@@ -179,6 +187,25 @@ class Configuration:
                 "A language model is named, but it is neither the reader nor escalated to.",
                 "指定了語言模型，卻沒有讓它作答，也沒有把題目轉交給它。",
                 ("llm_url", "reader", "escalate"),
+            )
+
+    def _about_the_cluster(self) -> Iterator[Words]:
+        where = self.cluster
+        if where not in (None, LOCAL) and not _SCHEDULER.fullmatch(str(where)):
+            yield Words(
+                f"{where!r} is neither {LOCAL} nor an address such as tcp://10.0.0.5:8786.",
+                f"「{where}」不是 {LOCAL}，也不是 tcp://10.0.0.5:8786 這樣的位址。",
+                ("cluster",),
+            )
+        if self.workers is not None and self.workers < 1:
+            yield Words(
+                f"{self.workers} is not above 0.", f"{self.workers} 必須大於 0。", ("workers",)
+            )
+        if self.workers and where != LOCAL:
+            yield Words(
+                "Only a local cluster takes a number of workers.",
+                "只有本機叢集可以指定工作程序的數目。",
+                ("workers", "cluster"),
             )
 
 

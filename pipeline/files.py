@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 import re
@@ -56,9 +57,20 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def remove_abandoned(path: Path) -> None:
+    """Delete what killed runs left of `path`. The caller must be the only one who writes it."""
+    pattern = f".{glob.escape(path.stem)}.{'[0-9a-f]' * 8}.part{glob.escape(path.suffix)}"
+    for scratch in path.parent.glob(pattern):
+        scratch.unlink(missing_ok=True)
+
+
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+    write_pieces(path, [text])
+
+
+def write_pieces(path: Path, texts: Iterable[str]) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(texts)
 
 
 def copy_file(source: Path, target: Path) -> None:

@@ -110,8 +110,6 @@ def test_a_stopped_run_resumes(tmp_path, exam):
     with pytest.raises(KeyboardInterrupt):
         stopping = Last(fail_on=QUESTIONS[1]["question"])
         api.TextbookQA(retriever=Notes(), reader=stopping).answer(exam, output=output)
-    with (tmp_path / ".answers.jsonl.journal").open("a") as journal:
-        journal.write('\n["key", {"of": "another shape"}]\n["key", 7]\n{"a": 1, "b": 2}\nnull')
     answers = api.TextbookQA(retriever=Notes(), reader=again).answer(exam, output=output)
     assert again.asked == [QUESTIONS[1]["question"]]
     assert read_jsonl(output) == [answer.to_dict() for answer in answers]

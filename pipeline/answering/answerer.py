@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import islice
 
 from pipeline.answering.deciding import abstain_below, abstention, decide
 from pipeline.answering.model import Model
@@ -20,6 +19,7 @@ from pipeline.readers.base import Prompt, Result, Scores, Unread
 from pipeline.records import Answer, Evidence, Flag, Question
 from pipeline.selection.decision import Method
 from pipeline.selection.signs import Signs
+from pipeline.sequences import batches
 from pipeline.words import Words
 
 _TOO_LONG = Unread(
@@ -59,6 +59,18 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
+class _Prepared:
+    """A question with its evidence, before it is scored."""
+
+    found: list[Evidence]
+    prompt: Prompt
+    spans: list[Filling]
+    """For a blank, what may fill it."""
+    fault: Unread | None
+    """Why it cannot be scored."""
+
+
+@dataclass(frozen=True, slots=True)
 class Answerer:
     model: Model
     source: EvidenceSource
@@ -69,12 +81,12 @@ class Answerer:
 
     def read(self, questions: Iterable[Question]) -> Iterator[Reading]:
         """In order, with a bounded number of batches in hand at once."""
-        remaining, reader = iter(questions), self.model.reader
+        reader = self.model.reader
         pending: deque[Future[list[Reading]]] = deque()
         pool = ThreadPoolExecutor(reader.workers)
         try:
-            while batch := list(islice(remaining, reader.batch_size)):
-                pending.append(pool.submit(self._read_batch, batch))
+            for batch in batches(questions, reader.batch_size):
+                pending.append(pool.submit(self.read_batch, batch))
                 if len(pending) > 4 * reader.workers:
                     yield from pending.popleft().result()
             while pending:
@@ -90,33 +102,28 @@ class Answerer:
         answer = decide(self.model.calibration, reading.signs, reading.scores, method)
         return abstain_below(self.settings.min_confidence, answer)
 
-    def _read_batch(self, questions: Sequence[Question]) -> list[Reading]:
+    def read_batch(self, questions: Sequence[Question]) -> list[Reading]:
+        """On the calling thread."""
         prepared = list(map(self._prepare, questions))
-        prompts = [prompt for _, prompt, _, fault in prepared if fault is None]
+        prompts = [one.prompt for one in prepared if one.fault is None]
         scored = iter(self.model.reader.score(prompts) if prompts else [])
-        return [
-            self._reading(found, prompt, spans, fault or next(scored))
-            for found, prompt, spans, fault in prepared
-        ]
+        return [self._reading(one, one.fault or next(scored)) for one in prepared]
 
-    def _prepare(
-        self, question: Question
-    ) -> tuple[list[Evidence], Prompt, list[Filling], Unread | None]:
+    def _prepare(self, question: Question) -> _Prepared:
         plan = make_plan(question, self.settings.switches)
         found, spans = self.source.find(plan), []
         if plan.form is Form.BLANK:
             if not (spans := fillings(question.stem, with_own_passage(plan, found))):
-                return found, Prompt(plan, ()), spans, _NO_FILLING
+                return _Prepared(found, Prompt(plan, ()), spans, _NO_FILLING)
             plan = with_fillings(plan, [span.text for span in spans])
         room = self.model.reader.room(plan.stem, plan.candidates)
         prompt = prompt_for(
             self.model.rarity, plan, found, min(room, self.settings.evidence_tokens)
         )
-        return found, prompt, spans, _TOO_LONG if room < 0 else None
+        return _Prepared(found, prompt, spans, _TOO_LONG if room < 0 else None)
 
-    def _reading(
-        self, found: list[Evidence], prompt: Prompt, spans: list[Filling], result: Result
-    ) -> Reading:
+    def _reading(self, prepared: _Prepared, result: Result) -> Reading:
+        found, prompt, spans = prepared.found, prepared.prompt, prepared.spans
         if isinstance(result, Unread):
             return Reading(tuple(found), prompt, result)
         plan, model = prompt.plan, self.model

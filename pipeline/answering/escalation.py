@@ -9,26 +9,22 @@ from itertools import compress, tee
 from pipeline.answering.answerer import Answerer
 from pipeline.errors import TextbookQAError
 from pipeline.records import Answer, Flag, Question
-from pipeline.words import Words, joined
+from pipeline.words import NOTHING, Words, joined
 
 _FIRST_STANDS = Words("The first reader's result stands.", "沿用第一個模型的結果。")
 
 
-@dataclass(frozen=True, slots=True)
-class Escalation:
-    first: Answerer
-    second: Answerer
-    below: float
+def escalated(
+    questions: Sequence[Question], answers: Iterable[Answer], second: Answerer, below: float
+) -> Iterator[Answer]:
+    def is_unsure(answer: Answer) -> bool:
+        return answer.answer is None or answer.confidence < below
 
-    def answer(self, questions: Sequence[Question]) -> Iterator[Answer]:
-        # The second reader looks ahead for unsure questions, so that it has several in hand.
-        answers, ahead = tee(self.first.answer(questions))
-        opinions = self.second.answer(compress(questions, map(self._is_unsure, ahead)))
-        for answer in answers:
-            yield _settled(answer, next(opinions)) if self._is_unsure(answer) else answer
-
-    def _is_unsure(self, answer: Answer) -> bool:
-        return answer.answer is None or answer.confidence < self.below
+    # The second reader looks ahead for unsure questions, so that it has several in hand.
+    answers, ahead = tee(answers)
+    opinions = second.answer(compress(questions, map(is_unsure, ahead)))
+    for answer in answers:
+        yield _settled(answer, next(opinions)) if is_unsure(answer) else answer
 
 
 def _settled(unsure: Answer, opinion: Answer) -> Answer:
@@ -42,13 +38,30 @@ def _settled(unsure: Answer, opinion: Answer) -> Answer:
 
 
 def raise_failures(answers: Iterable[Answer]) -> None:
-    """Fail if the language model did, once the other answers have been given."""
-    if reasons := [answer.reason for answer in answers if Flag.READER_FAILED in answer.flags]:
-        count = Words(
-            f"Questions flagged {Flag.READER_FAILED}: {len(reasons)}.",
-            f"模型有 {len(reasons)} 題未能作答。",
-        )
-        raise TextbookQAError(
-            joined([count, reasons[0]], " ", ""),
-            remedy=Words("Run it again to retry them.", "再執行一次即可重試這些題目。"),
-        )
+    """Fail if the reader did, once the other answers have been given."""
+    failures = Failures()
+    for answer in answers:
+        failures.add(answer)
+    failures.raise_any()
+
+
+@dataclass(slots=True)
+class Failures:
+    count: int = 0
+    first_reason: Words = NOTHING
+
+    def add(self, answer: Answer) -> None:
+        if Flag.READER_FAILED in answer.flags:
+            self.count += 1
+            self.first_reason = self.first_reason or answer.reason
+
+    def raise_any(self) -> None:
+        if self.count:
+            count = Words(
+                f"Questions flagged {Flag.READER_FAILED}: {self.count}.",
+                f"模型有 {self.count} 題未能作答。",
+            )
+            raise TextbookQAError(
+                joined([count, self.first_reason], " ", ""),
+                remedy=Words("Run it again to retry them.", "再執行一次即可重試這些題目。"),
+            )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from pipeline.checking.coverage import coverage
 from pipeline.checking.doubt import WRONG_KEYS, any_of, chance_of_wrong_key
@@ -16,11 +17,12 @@ from pipeline.checking.scope import about_the_scope, outside, says_as_much
 from pipeline.index.lessons import Book
 from pipeline.planning.plan import Plan, Switches, make_plan
 from pipeline.progress import Progress, unwatched
-from pipeline.records import Answer, Basis, Item, Question
+from pipeline.records import Answer, Basis, Item
+from pipeline.sequences import spooled
 from pipeline.text.overlap import Rarity
 from pipeline.words import Words
 
-Answering = Callable[[Sequence[Question]], Iterable[Answer]]
+Answering = Callable[[Sequence[Item]], Iterable[Answer]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,22 +45,21 @@ class Auditor:
     revision: Revision | None = None
 
     def audit(self, items: Sequence[Item], progress: Progress = unwatched) -> Audit:
-        questions = [item.question for item in items]
-        plans = [make_plan(question, self.switches) for question in questions]
-        reading = progress(questions, Words("Answering", "作答中"))
-        answers = [made for _, made in zip(reading, self.answering(questions), strict=True)]
+        reading = progress(items, Words("Answering", "作答中"))
+        answers = spooled(made for _, made in zip(reading, self.answering(items), strict=True))
         book = self.book
         if self.scope:
-            answers = _within(self.scope, plans, answers, progress)
+            answers = self._within(self.scope, items, answers, progress)
             book = {name: text for name, text in book.items() if name in self.scope.lessons}
         twins = repeated_questions(items)
-        checked = tuple(
-            self._check(item, plans[at], answers[at], twins.get(at))
+        checked = spooled(
+            self._check(item, answers[at], twins.get(at))
             for at, item in enumerate(progress(items, Words("Checking", "檢查中")))
         )
         return Audit(checked, tuple(coverage(book, checked)))
 
-    def _check(self, item: Item, plan: Plan, answer: Answer, twin: Remark | None) -> Checked:
+    def _check(self, item: Item, answer: Answer, twin: Remark | None) -> Checked:
+        plan = make_plan(item.question, self.switches)
         changes = self._changes(item, plan, answer)
         remarks = (
             *about_the_key(item, plan, answer),
@@ -80,15 +81,19 @@ class Auditor:
         in_the_book = deciding(answer) if answer.basis is Basis.TEXTBOOK else None
         return self.revision.changes(plan, key, in_the_book)
 
+    def _within(
+        self, scope: Scope, items: Sequence[Item], answers: Sequence[Answer], progress: Progress
+    ) -> Sequence[Answer]:
+        """A book repeats itself, so what was answered from elsewhere is asked of the lessons."""
+        strayed = [bool(outside(answer, scope.lessons)) for answer in answers]
+        strays = spooled(compress(items, strayed))
+        step = Words("Answering from the chosen lessons", "依所選的範圍作答中")
+        again = iter(spooled(zip(progress(strays, step), scope.answering(strays), strict=True)))
 
-def _within(
-    scope: Scope, plans: Sequence[Plan], answers: Sequence[Answer], progress: Progress
-) -> list[Answer]:
-    """A book repeats itself, so what was answered from elsewhere is asked again of the lessons."""
-    strays = [at for at, answer in enumerate(answers) if outside(answer, scope.lessons)]
-    again = scope.answering([plans[at].question for at in strays])
-    step, kept = Words("Answering from the chosen lessons", "依所選的範圍作答中"), list(answers)
-    for at, within in zip(progress(strays, step), again, strict=True):
-        if says_as_much(scope.rarity, plans[at], within, answers[at]):
-            kept[at] = within
-    return kept
+        def better(anywhere: Answer) -> Answer:
+            item, within = next(again)
+            plan = make_plan(item.question, self.switches)
+            return within if says_as_much(scope.rarity, plan, within, anywhere) else anywhere
+
+        pairs = zip(answers, strayed, strict=True)
+        return spooled(better(answer) if stray else answer for answer, stray in pairs)

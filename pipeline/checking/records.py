@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from pipeline.records import Answer, Item, Passage
+from pipeline.sequences import spooled
 from pipeline.words import Words
 
 Marked = tuple[tuple[str, bool], ...]
@@ -86,10 +88,12 @@ class LessonCoverage:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
-    checked: tuple[Checked, ...]
+    checked: Sequence[Checked]
     """In the bank's order."""
     coverage: tuple[LessonCoverage, ...] = ()
 
     @property
-    def by_doubt(self) -> list[Checked]:
-        return sorted(self.checked, key=lambda one: -one.doubt)
+    def by_doubt(self) -> Sequence[Checked]:
+        doubts = [one.doubt for one in self.checked]
+        order = sorted(range(len(doubts)), key=lambda at: -doubts[at])
+        return spooled(self.checked[at] for at in order)

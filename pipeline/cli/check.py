@@ -9,6 +9,7 @@ from pathlib import Path
 from pipeline.answering.escalation import raise_failures
 from pipeline.cli.language_model_options import add_language_model_options
 from pipeline.cli.options import (
+    add_cluster_options,
     add_exam_options,
     add_index_options,
     add_lessons_option,
@@ -19,7 +20,7 @@ from pipeline.cli.options import (
 from pipeline.cli.output import emit_records, with_progress
 from pipeline.configuration import CHOICES
 from pipeline.engine import Engine
-from pipeline.exams.merging import distinguished
+from pipeline.exams.merging import distinguished, items_of
 from pipeline.reports.checks.banks import read_bank
 from pipeline.reports.checks.record import check_to_json
 from pipeline.reports.checks.terminal import describe_audit
@@ -40,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_index_options(parser)
     add_reader_options(parser, CHOICES["reader"])
     add_language_model_options(parser)
+    add_cluster_options(parser)
     add_exam_options(parser)
 
 
@@ -49,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         if output:
             engine.check_answer_file(output)  # before the banks are read, which may be slow
         exams = distinguished(engine.exams())
-        items = [item for exam in exams for item in exam.items]
+        items = items_of(exams)
         banks = [read_bank(exam.path, exam.items, arguments.encoding) for exam in exams if output]
         audit = engine.check(items, output, banks=banks, progress=with_progress)
     language = engine.presentation("").table_language

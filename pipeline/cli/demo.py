@@ -8,7 +8,7 @@ from pathlib import Path
 from pipeline.cli.options import add_reader_options, configuration_from
 from pipeline.cli.output import with_progress
 from pipeline.engine import Engine
-from pipeline.reports.answers.terminal import describe, summarise
+from pipeline.reports.answers.terminal import Tally, describe
 
 _PACKAGE = Path(__file__).parents[1]
 # Building the package copies the demo's files into it; a checkout has them at the top.
@@ -30,5 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
         answered = engine.answer(engine.read_exams(), progress=with_progress)
     for number, (item, answer) in enumerate(answered[: None if arguments.all else _SHOWN], 1):
         print(f"{number}. {describe(item.question, answer)}\n")
-    print(summarise(answered))
+    tally = Tally()
+    for pair in answered:
+        tally.add(*pair)
+    print(tally)
     print("The demo's lessons and questions are model-written, so this is no measure of accuracy.")

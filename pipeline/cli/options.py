@@ -113,6 +113,21 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_cluster_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("many cores or machines").add_argument
+    add(
+        "--cluster",
+        metavar="local|ADDRESS",
+        help="answer in a process for each core, or on the workers of a Dask scheduler",
+    )
+    add(
+        "--workers",
+        type=int,
+        metavar="N",
+        help="of a local cluster (default: one for each core, as far as memory allows)",
+    )
+
+
 def add_lessons_option(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument(
         "--lessons", nargs="+", action="extend", default=[], metavar="ID", help=meaning

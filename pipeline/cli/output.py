@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from pipeline.files import json_lines, write_text
+from pipeline.files import json_lines, write_pieces
 from pipeline.words import Words
 
 T = TypeVar("T")
@@ -16,7 +16,7 @@ T = TypeVar("T")
 def emit_records(records: Iterable[object], output: Path | None) -> None:
     """As JSON Lines, to the file or else to stdout."""
     if output:
-        write_text(output, "".join(json_lines(records)))
+        write_pieces(output, json_lines(records))
     else:
         sys.stdout.writelines(json_lines(records))
 

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from pipeline.checking.auditor import Auditor, Scope
 from pipeline.checking.editions import Editions
 from pipeline.checking.records import Audit
 from pipeline.checking.revision import Revision
-from pipeline.engine.parts import Parts, is_index
+from pipeline.engine.paperwork import is_index
+from pipeline.engine.parts import Parts
+from pipeline.engine.running import running
 from pipeline.errors import InputError
-from pipeline.index.lessons import Book, OnlyLessons, lessons_named, lessons_of
+from pipeline.index.lessons import Book, lessons_named, lessons_of
 from pipeline.index.opened import Index
 from pipeline.index.shelf import Shelf
 from pipeline.progress import Progress, unwatched
@@ -50,20 +53,14 @@ class Checking(Parts):
             )
         if output:
             self.check_answer_file(output, inputs)
-        shelf = shelf or self.shelf
-        book = lessons_of(shelf)
-        lessons = lessons_named(book, given.lessons)
-        with ExitStack() as stack:
+        with running(self, output, shelf) as run, ExitStack() as stack:
+            book = lessons_of(shelf or self.shelf)
+            lessons = lessons_named(book, given.lessons)
             previous = previous or stack.enter_context(self._previous_edition())
             revision = self._revision(previous, book) if previous else None
-            anywhere = stack.enter_context(self.answering(self.retrieval(shelf), output))
-            scope = None
-            if lessons:
-                source = self.retrieval(OnlyLessons(shelf, lessons))
-                journal = output and output.with_name(f"{output.name}.lessons")
-                within = stack.enter_context(self.answering(source, journal))
-                scope = Scope(lessons, within.answer, self.model.rarity)
-            auditor = Auditor(anywhere.answer, book, self.settings.switches, scope, revision)
+            within = partial(run.answer, lessons=lessons)
+            scope = Scope(lessons, within, self.model.rarity) if lessons else None
+            auditor = Auditor(run.answer, book, self.settings.switches, scope, revision)
             audit = auditor.audit(items, progress)
             if output:
                 name = name_of(bank.path for bank in banks)

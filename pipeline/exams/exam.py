@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -57,7 +58,7 @@ class Problem:
 class Exam:
     path: Path
     """As its user knows the file, which for an upload is only a name."""
-    items: tuple[Item, ...]
+    items: Sequence[Item]
     problems: tuple[Problem, ...] = ()
     notes: tuple[Words, ...] = ()
     """What was guessed or left out on purpose."""

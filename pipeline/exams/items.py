@@ -17,6 +17,7 @@ from pipeline.exams.figures import needs_figure
 from pipeline.exams.keys import notation
 from pipeline.exams.obstacles import obstacle
 from pipeline.records import LETTERS, Flag, Item, Key, Question, QuestionType
+from pipeline.sequences import spooled
 from pipeline.words import NOTHING, Words
 
 _CONCLUSION = re.compile(f"(?:故|所以|因此|本[題题])(?:答案)?[選选][：:]? ?({notation.CHOICES})")
@@ -24,12 +25,12 @@ _CONCLUSION = re.compile(f"(?:故|所以|因此|本[題题])(?:答案)?[選选][
 
 def first_index_of(path: Path, drafts: Sequence[Draft]) -> int | None:
     """What numeric keys count from, judged by the whole file; None if they are options' texts."""
-    numeric = [
+    numeric = spooled(
         d for d in drafts if d.options and d.first_index is None and notation.numbers_in(d.key)
-    ]
+    )
     if all(draft.key.strip() in draft.options for draft in numeric):
         return None
-    used = [(n, len(draft.options)) for draft in numeric for n in notation.numbers_in(draft.key)]
+    used = {(n, len(draft.options)) for draft in numeric for n in notation.numbers_in(draft.key)}
     zero, last = any(n == 0 for n, _ in used), any(n == count for n, count in used)
     if zero != last:
         return 0 if zero else 1

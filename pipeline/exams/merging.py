@@ -7,19 +7,26 @@ from dataclasses import replace
 
 from pipeline.exams.exam import Exam
 from pipeline.records import Item
+from pipeline.sequences import spooled
 
 
-def merged(exams: Sequence[Exam]) -> list[Item]:
-    return [item for exam in distinguished(exams) for item in exam.items]
+def merged(exams: Sequence[Exam]) -> Sequence[Item]:
+    return items_of(distinguished(exams))
+
+
+def items_of(exams: Sequence[Exam]) -> Sequence[Item]:
+    if len(exams) == 1:
+        return exams[0].items
+    return spooled(item for exam in exams for item in exam.items)
 
 
 def distinguished(exams: Sequence[Exam]) -> list[Exam]:
     """If two exams share an id, all ids get their file's name in front."""
-    ids = [item.question.id for exam in exams for item in exam.items]
-    if len(set(ids)) == len(ids):
+    ids = (item.question.id for exam in exams for item in exam.items)
+    if len(exams) == 1 or len(set(ids)) == sum(len(exam.items) for exam in exams):
         return list(exams)
     return [
-        replace(exam, items=tuple(_prefixed(name, item) for item in exam.items))
+        replace(exam, items=spooled(_prefixed(name, item) for item in exam.items))
         for name, exam in zip(_distinct_names(exams), exams, strict=True)
     ]
 

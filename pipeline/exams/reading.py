@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from pipeline.documents.places import at, shown_as
 from pipeline.errors import InputError
 from pipeline.exams.banks.json_files import own_drafts
 from pipeline.exams.blanks import each_blank
+from pipeline.exams.draft import Draft
 from pipeline.exams.exam import Exam, Problem, ProblemKind, labelled
 from pipeline.exams.items import finish, first_index_of
 from pipeline.exams.keys.lists import Entry
@@ -19,6 +20,8 @@ from pipeline.exams.paper.reading import Paper
 from pipeline.exams.sources import Content, read_content
 from pipeline.records import Item
 from pipeline.words import Words, joined, verbatim
+
+_Hold = Callable[[Iterable[Item]], Sequence[Item]]
 
 
 def read_exam(
@@ -30,12 +33,14 @@ def read_exam(
     strict: bool = False,
     name: str = "",
     key_name: str = "",
+    hold: _Hold = tuple,
 ) -> Exam:
     """Read an exam in any supported form.
 
     A bad question becomes one of the exam's problems. It raises InputError instead if `strict`
     is set or the file is in this project's own format, as does a file with no readable question.
     Messages call the two files `name` and `key_name`, where those are given.
+    `hold` keeps the items, which a caller may want on disk.
     """
     with shown_as(path, name):
         content = read_content(path, encoding)
@@ -45,7 +50,7 @@ def read_exam(
             entries, notes = _read_key(key, key_name or key.name, encoding)
         _apply(entries, content.paper, name or path.name)
         content.paper.notes += notes
-    exam = _finished(Path(name or path), content, first_index)
+    exam = _finished(Path(name or path), content, first_index, hold)
     if strict and exam.problems:
         remedy = Words(
             "\nCorrect these, or turn strict reading off to go on without them.",
@@ -59,7 +64,7 @@ def read_exam(
 def read_questions(records: Sequence[Mapping[str, object]], name: str) -> Exam:
     """Read records in this project's own format; a bad one is an error that gives its position."""
     placed = [(Words(f"question {n}", f"第 {n} 題"), each) for n, each in enumerate(records, 1)]
-    return _finished(name, Content(Paper(own_drafts(name, placed)), own_format=True), None)
+    return _finished(name, Content(Paper(own_drafts(name, placed)), own_format=True), None, tuple)
 
 
 def _apply(entries: Sequence[Entry], paper: Paper, name: str) -> None:
@@ -69,14 +74,23 @@ def _apply(entries: Sequence[Entry], paper: Paper, name: str) -> None:
         paper.problems += unmatched
 
 
-def _finished(name: Path | str, content: Content, first_index: int | None) -> Exam:
-    drafts = content.paper.drafts
-    if first_index is None:
-        first_index = first_index_of(Path(name), drafts)
-    else:
-        drafts = [replace(draft, first_index=first_index) for draft in drafts]
-    items: list[Item] = []
+def _finished(name: Path | str, content: Content, first_index: int | None, hold: _Hold) -> Exam:
     problems: list[Problem] = []
+    items = hold(_items(name, content, first_index, problems.append))
+    problems += content.paper.problems
+    if not items:
+        raise _no_questions(name, problems, content)
+    return Exam(Path(name), items, tuple(problems), tuple(content.paper.notes))
+
+
+def _items(
+    name: Path | str, content: Content, first_index: int | None, report: Callable[[Problem], None]
+) -> Iterator[Item]:
+    drafts: Iterable[Draft] = content.paper.drafts
+    if first_index is None:
+        first_index = first_index_of(Path(name), content.paper.drafts)
+    else:
+        drafts = (replace(draft, first_index=first_index) for draft in drafts)
     for draft in (each for whole in drafts for each in each_blank(whole)):
         item, problem = finish(draft, first_index)
         if item and content.own_format and item.question.type != draft.kind.name.lower():
@@ -87,12 +101,10 @@ def _finished(name: Path | str, content: Content, first_index: int | None) -> Ex
             problem = Problem(ProblemKind.KEY, draft.place, reason)
         if problem and content.own_format:
             raise InputError(_sentence(problem.reason), at(name, problem.place), CORRECT_IT)
-        items += filter(None, [item])
-        problems += filter(None, [problem])
-    problems += content.paper.problems
-    if not items:
-        raise _no_questions(name, problems, content)
-    return Exam(Path(name), tuple(items), tuple(problems), tuple(content.paper.notes))
+        if problem:
+            report(problem)
+        if item:
+            yield item
 
 
 def _read_key(path: Path, name: str, encoding: str | None) -> tuple[list[Entry], list[Words]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ from pipeline.exams.paper.numbering import check_numbering
 from pipeline.exams.paper.reading import Paper, read_paper
 from pipeline.exams.paper.running_text import running_text
 from pipeline.files import is_our_sheet
+from pipeline.sequences import spooled
 from pipeline.words import Words
 
 _NO_TEXT = Words("a picture in which no text was found", "這一頁是圖片，辨識不到文字")
@@ -61,7 +62,7 @@ def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -
         content = _from_workbook([t for t in tables if not is_our_sheet(path, t.name)], only_keys)
     elif kind is Format.JSON:
         text, notes = read_text(path, encoding)
-        content = _from_json(path, list(json_records(path, text)), only_keys)
+        content = _from_json(path, spooled(json_records(path, text)), only_keys)
     else:
         document = read_document(path, kind, encoding)
         content, notes = _from_lines(path, document.lines, only_keys), document.notes
@@ -154,7 +155,7 @@ def _from_parquet(path: Path) -> Content:
     rows = enumerate(read_parquet(path), 1)
     drafts = (draft_from(row, row_place("", number)) for number, row in rows)
     # Its other columns may hold bytes or dates, which have no form in JSON.
-    return _listed([replace(draft, own_fields=()) for draft in drafts])
+    return _listed(replace(draft, own_fields=()) for draft in drafts)
 
 
 def _from_json(path: Path, records: Sequence[tuple[Words, Any]], only_keys: bool) -> Content:
@@ -162,11 +163,11 @@ def _from_json(path: Path, records: Sequence[tuple[Words, Any]], only_keys: bool
         return Content(Paper(), entries)
     if is_own_format(records):
         return Content(Paper(own_drafts(path, records)), own_format=True)
-    return _listed([draft for place, record in records for draft in nested_drafts(record, place)])
+    return _listed(draft for place, record in records for draft in nested_drafts(record, place))
 
 
-def _listed(drafts: Sequence[Draft], notes: Sequence[Words] = ()) -> Content:
-    return _bank(Paper(list(tidied(drafts)), notes=list(notes)))
+def _listed(drafts: Iterable[Draft], notes: Sequence[Words] = ()) -> Content:
+    return _bank(Paper(spooled(tidied(drafts)), notes=list(notes)))
 
 
 def _bank(read: Paper) -> Content:

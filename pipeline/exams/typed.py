@@ -50,7 +50,7 @@ def typed_question(text: str, options: Sequence[str] = (), *, multiple: bool = F
     return first
 
 
-def _drafts(text: str) -> list[Draft]:
+def _drafts(text: str) -> Sequence[Draft]:
     whole = "\n".join(line.text for line in clean(plain_lines(text.strip())))
     if matched := read_matching(whole, Draft(NOTHING, "")):
         return [draft for _, draft in matched]

@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.files import GENERATOR, replacing
+from pipeline.sequences import spooled
 from pipeline.words import Language, Words
 
 _CELL_UNITS = 32_767  # Excel's limit, which it counts in UTF-16
@@ -62,8 +64,9 @@ class Sheet:
         rows: Iterable[Sequence[Cell]],
         language: Language,
     ) -> Sheet:
-        header = [column.name.in_language(language) for column in columns]
-        return cls(name.in_language(language), [header, *rows], [c.width for c in columns])
+        header: Sequence[Cell] = [column.name.in_language(language) for column in columns]
+        held = spooled(chain([header], rows))
+        return cls(name.in_language(language), held, [column.width for column in columns])
 
 
 def write_csv(path: Path, sheets: Iterable[Sheet]) -> None:

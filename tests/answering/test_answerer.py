@@ -4,6 +4,7 @@ import pytest
 
 from pipeline.answering.answerer import Answerer, Settings
 from pipeline.answering.journal import journalled
+from pipeline.errors import InputError
 from pipeline.evidence.sources import GoldEvidence, NoEvidence
 from pipeline.models.loading import around
 from pipeline.readers.lexical import LexicalReader
@@ -65,11 +66,10 @@ def test_a_blank_is_filled_from_the_evidence_or_not_at_all():
 
 def test_a_journal_keeps_only_results_that_still_hold(tmp_path):
     output, reader = tmp_path / "out.jsonl", CountingReader(RARITY)
+    (tmp_path / ".out.jsonl.journal").write_text('\n["as release 0.1 kept it", {"choice": [1]}]')
     with pytest.raises(KeyboardInterrupt), journalled(reader, output) as first:
         expected = first.score([prompt_of()])
         raise KeyboardInterrupt
-    with (tmp_path / ".out.jsonl.journal").open("a") as journal:
-        journal.write('\n["cut sh')
 
     def repeats(prompt):
         reader.scored = 0
@@ -87,3 +87,13 @@ def test_a_journal_keeps_only_results_that_still_hold(tmp_path):
     with journalled(reader, output):
         pass
     assert list(tmp_path.iterdir()) == []
+
+
+def test_two_runs_cannot_write_one_file(tmp_path):
+    output, reader = tmp_path / "out.jsonl", CountingReader(RARITY)
+    with journalled(reader, output) as first:
+        with pytest.raises(InputError, match="Another run"), journalled(reader, output):
+            pass
+        first.score([prompt_of()])
+        first.score([prompt_of()])
+    assert reader.scored == 1

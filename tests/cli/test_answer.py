@@ -56,7 +56,7 @@ def test_an_answer_depends_on_neither_its_neighbours_nor_its_key(
 
 @pytest.mark.parametrize(("stop", "finished"), [(signal.SIGKILL, 3), (signal.SIGINT, 50)])
 def test_a_stopped_run_resumes(demo_answers, demo_index, tmp_path, capsys, stop, finished):
-    output, journal = tmp_path / "out.jsonl", tmp_path / ".out.jsonl.journal"
+    output = tmp_path / "out.jsonl"
     output.write_text("from an earlier run")
     command = ["answer", str(demo.EXAM), "--index", str(demo_index), "-o", str(output)]
     with subprocess.Popen(
@@ -65,7 +65,9 @@ def test_a_stopped_run_resumes(demo_answers, demo_index, tmp_path, capsys, stop,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while process.poll() is None:
-            if journal.exists() and journal.read_text().count("\n") > finished:
+            if any(
+                part.read_bytes().count(b"\n") > finished for part in tmp_path.glob(".*.part.*")
+            ):
                 process.send_signal(stop)
                 break
             time.sleep(0.005)

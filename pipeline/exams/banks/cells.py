@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ _INNER_NUMBER = re.compile(f"(?:【[題题][組组]】)?(?<![\\d.]){_NUMBER}")
 _SEPARATORS = ("\n", "|", "｜", "；", ";", "、", "，", ",")
 
 
-def tidied(drafts: Sequence[Draft]) -> Iterator[Draft]:
+def tidied(drafts: Iterable[Draft]) -> Iterator[Draft]:
     """Find the options, numbers and passages that were left inside cells."""
     group: Group | None = None
     for draft in with_lists(drafts):

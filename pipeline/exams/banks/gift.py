@@ -39,17 +39,18 @@ def is_gift(lines: Sequence[Line]) -> bool:
 
 
 def read_gift(lines: Sequence[Line]) -> Paper:
-    paper = Paper()
+    drafts: list[Draft] = []
+    notes = []
     for block in _blocks(lines):
         text = _ESCAPE.sub(_parked, "\n".join(line.text for line in block))
         place, found = block[0].place, _QUESTION.fullmatch(text)
         if not found:
-            paper.drafts.append(Draft(place, _shown(text, ""), fault=_NO_BRACES))
+            drafts.append(Draft(place, _shown(text, ""), fault=_NO_BRACES))
         elif found["answers"] is None:
-            paper.notes.append(moodle.description_note(place, _shown(found["before"], "")))
+            notes.append(moodle.description_note(place, _shown(found["before"], "")))
         else:
-            paper.drafts += _drafts(found, place)
-    return paper
+            drafts += _drafts(found, place)
+    return Paper(drafts, notes=notes)
 
 
 def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:

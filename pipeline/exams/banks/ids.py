@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pipeline.exams.draft import Draft
 from pipeline.exams.paper.reading import Paper
+from pipeline.sequences import spooled
 from pipeline.words import Words
 
 
-def identified(drafts: Sequence[Draft]) -> Paper:
+def identified(drafts: Iterable[Draft]) -> Paper:
     """A question without an id gets its position, and a repeated id gets a suffix."""
     seen: Counter[str] = Counter()
-    paper, position = Paper(), 0
-    for draft in drafts:
-        position += draft.part in (None, 1)
-        whole = draft.id or str(position)
-        name = f"{whole}.{draft.part}" if draft.part else whole
-        seen[name] += 1
-        unique = name + f"~{seen[name]}" * (seen[name] > 1)
-        paper.drafts.append(replace(draft, id=unique, number=number_in(whole)))
-    if repeated := len(drafts) - len(seen):
+    paper = Paper(spooled(_named(drafts, seen)))
+    if repeated := len(paper.drafts) - len(seen):
         paper.notes.append(
             Words(
                 f"{repeated} ids were already in use and got a suffix such as ~2",
@@ -30,6 +24,17 @@ def identified(drafts: Sequence[Draft]) -> Paper:
             )
         )
     return paper
+
+
+def _named(drafts: Iterable[Draft], seen: Counter[str]) -> Iterator[Draft]:
+    position = 0
+    for draft in drafts:
+        position += draft.part in (None, 1)
+        whole = draft.id or str(position)
+        name = f"{whole}.{draft.part}" if draft.part else whole
+        seen[name] += 1
+        unique = name + f"~{seen[name]}" * (seen[name] > 1)
+        yield replace(draft, id=unique, number=number_in(whole))
 
 
 def number_in(name: str) -> int | None:

@@ -32,21 +32,24 @@ def is_own_format(records: Sequence[tuple[Words, Any]]) -> bool:
     )
 
 
-def own_drafts(file: Path | str, records: Sequence[tuple[Words, Any]]) -> list[Draft]:
-    drafts: list[Draft] = []
-    seen: dict[str, Words] = {}
+def own_drafts(file: Path | str, records: Sequence[tuple[Words, Any]]) -> Sequence[Draft]:
+    return identified(with_lists(_with_distinct_ids(file, records))).drafts
+
+
+def _with_distinct_ids(file: Path | str, records: Sequence[tuple[Words, Any]]) -> Iterator[Draft]:
+    seen: dict[str, int] = {}
     for number, (place, record) in enumerate(records, 1):
         parts = [_in_own_format(draft, record) for draft in drafts_from(record, place)]
         name = parts[0].id or str(number)
-        if seen.setdefault(name, place) is not place and not parts[0].fault:
+        if seen.setdefault(name, number) != number and not parts[0].fault:
+            earlier, _ = records[seen[name] - 1]
             what = Words(
-                f'The id "{name}" is already used on {seen[name]}.',
-                f"編號「{name}」與{seen[name].chinese}重複。",
+                f'The id "{name}" is already used on {earlier}.',
+                f"編號「{name}」與{earlier.chinese}重複。",
             )
             remedy = Words("Give each question its own.", "請給每一題不同的編號。")
             raise InputError(what, at(file, place), remedy)
-        drafts += (replace(draft, id=name) for draft in parts)
-    return identified(list(with_lists(drafts))).drafts
+        yield from (replace(draft, id=name) for draft in parts)
 
 
 def _in_own_format(draft: Draft, record: Any) -> Draft:

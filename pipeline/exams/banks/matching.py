@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -38,7 +38,7 @@ def drafts_from(record: Any, place: Words) -> list[Draft]:
     return paired(replace(draft, own_fields=own), pairs) if pairs else [draft]
 
 
-def with_lists(drafts: Sequence[Draft]) -> Iterator[Draft]:
+def with_lists(drafts: Iterable[Draft]) -> Iterator[Draft]:
     """Give each item its list, whether a cell prints the whole question or each row has a pair."""
     run: list[Draft] = []
     for draft in drafts:

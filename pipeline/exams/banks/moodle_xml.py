@@ -21,14 +21,15 @@ _EXPORT_IT = Words("Export the bank as Moodle XML.", "請將題庫匯出為 Mood
 
 
 def read_moodle_xml(path: Path) -> Paper:
-    paper = Paper()
+    drafts: list[Draft] = []
+    notes = []
     for question in _quiz(path).iterfind("question"):
         kind, place = question.get("type", ""), line_place(question.sourceline or 0)
         if kind == "description":
-            paper.notes.append(moodle.description_note(place, _text(question, "questiontext")))
+            notes.append(moodle.description_note(place, _text(question, "questiontext")))
         elif kind != "category":
-            paper.drafts += _drafts(question, kind, place)
-    return paper
+            drafts += _drafts(question, kind, place)
+    return Paper(drafts, notes=notes)
 
 
 def _quiz(path: Path) -> Element:

@@ -22,7 +22,7 @@ _NO_OPTIONS = (Kind.WRITTEN, Kind.FILL_IN, Kind.MATCHING)
 
 @dataclass(slots=True)
 class Paper:
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: Sequence[Draft] = ()
     problems: list[Problem] = field(default_factory=list)
     notes: list[Words] = field(default_factory=list)
     titles: dict[int, str] = field(default_factory=dict)
@@ -70,7 +70,7 @@ class _Reader:
         if drafts or section.kind in _NO_OPTIONS:
             paper.titles[number] = section.title
         if drafts:
-            paper.drafts += with_keys_lifted(drafts)
+            paper.drafts = [*paper.drafts, *with_keys_lifted(drafts)]
             self._check_count(
                 section.title, joined([section.place, verbatim(section.title)]), drafts
             )

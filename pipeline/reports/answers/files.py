@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from pipeline.errors import InputError
-from pipeline.files import json_lines, write_text
+from pipeline.files import json_lines, write_pieces, write_text
 from pipeline.records import Answer, Item, Passage
 from pipeline.reports.answers.lessons import lessons_around
 from pipeline.reports.answers.record import answer_to_json
@@ -35,7 +35,7 @@ def check_output(path: Path) -> None:
 
 def write_answers(
     path: Path,
-    answered: Sequence[tuple[Item, Answer]],
+    answered: Iterable[tuple[Item, Answer]],
     lesson_of: Callable[[Passage], Sequence[Passage]] = lambda passage: (),
     presentation: Presentation = PLAIN,
 ) -> None:
@@ -49,8 +49,9 @@ def write_answers(
         case ".html":
             from pipeline.reports.answers.page import answer_document
 
+            answered = list(answered)
             lessons = lessons_around(answered, lesson_of)
             write_text(path, answer_document(answered, lessons, presentation))
         case _:
             records = (answer_to_json(*pair) for pair in answered)
-            write_text(path, "".join(json_lines(records)))
+            write_pieces(path, json_lines(records))

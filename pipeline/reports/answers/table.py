@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
 
 from pipeline.records import (
     LETTERS,
@@ -53,14 +54,15 @@ _COLUMNS = (
 )
 
 
-def answer_sheet(answered: Sequence[tuple[Item, Answer]], presentation: Presentation) -> Sheet:
+def answer_sheet(answered: Iterable[tuple[Item, Answer]], presentation: Presentation) -> Sheet:
     language, ticked = presentation.table_language, presentation.checked
-    passages = passage_cells((item.question for item, _ in answered), language)
-    rows = [
+    answered, beside = tee(answered)
+    passages = passage_cells((item.question for item, _ in beside), language)
+    rows = (
         _row(item, answer, passage, language)
         + [yes_or_no(item.question.id in ticked, language)] * bool(ticked)
         for (item, answer), passage in zip(answered, passages, strict=True)
-    ]
+    )
     columns = (*_COLUMNS, *[CHECKED] * bool(ticked))
     return Sheet.of(Words("Answers", "作答結果"), columns, rows, language)
 

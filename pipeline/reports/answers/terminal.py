@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 
-from pipeline.records import LETTERS, Answer, Basis, Citation, Item, Judgment, Question
+from pipeline.records import LETTERS, Answer, Basis, Citation, Flag, Item, Judgment, Question
 from pipeline.reports.answers.claims import deciding_sentence, judged
 from pipeline.reports.answers.words import BASES, VERDICTS
 
@@ -35,21 +34,29 @@ def describe(question: Question, answer: Answer) -> str:
     return "\n".join([*lines, *map(_cite, answer.evidence)])
 
 
-def summarise(answered: Sequence[tuple[Item, Answer]]) -> str:
-    given = sum(answer.answer is not None for _, answer in answered)
-    lines = [f"Answered {given} of {len(answered)} questions."]
-    grades = [item.grade(answer.answer) for item, answer in answered]
-    if keyed := len(grades) - grades.count(None):
-        right = grades.count(True)
-        lines.append(f"Score: {right} of the {keyed} with a key ({right / keyed:.1%}).")
-    if unfounded := sum(
-        answer.answer is not None and answer.basis is Basis.GENERAL_KNOWLEDGE
-        for _, answer in answered
-    ):
-        lines.append(f"{BASES[Basis.GENERAL_KNOWLEDGE]}: {unfounded}.")
-    if flags := Counter(flag for _, answer in answered for flag in answer.flags):
-        lines.append(f"Flags: {', '.join(f'{n} {flag}' for flag, n in flags.most_common())}.")
-    return "\n".join(lines)
+class Tally:
+    """Counts answers as they pass, for a summary."""
+
+    def __init__(self) -> None:
+        self._grades: Counter[bool | None] = Counter()
+        self._bases: Counter[Basis] = Counter()
+        self._flags: Counter[Flag] = Counter()
+
+    def add(self, item: Item, answer: Answer) -> None:
+        self._grades[item.grade(answer.answer)] += 1
+        self._bases[answer.basis] += answer.answer is not None
+        self._flags.update(answer.flags)
+
+    def __str__(self) -> str:
+        lines = [f"Answered {self._bases.total()} of {self._grades.total()} questions."]
+        right = self._grades[True]
+        if keyed := right + self._grades[False]:
+            lines.append(f"Score: {right} of the {keyed} with a key ({right / keyed:.1%}).")
+        if unfounded := self._bases[Basis.GENERAL_KNOWLEDGE]:
+            lines.append(f"{BASES[Basis.GENERAL_KNOWLEDGE]}: {unfounded}.")
+        if flags := self._flags.most_common():
+            lines.append(f"Flags: {', '.join(f'{n} {flag}' for flag, n in flags)}.")
+        return "\n".join(lines)
 
 
 def _verdict(judgment: Judgment) -> str:

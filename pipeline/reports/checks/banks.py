@@ -53,7 +53,7 @@ def bank_sheets(
     audit: Audit, presentation: Presentation, banks: Sequence[Bank], *, others: bool = True
 ) -> Iterator[Sheet]:
     """Sheets of questions first. `others` adds those that hold none, such as notes and keys."""
-    left, kept = audit.by_doubt, []
+    left, kept = list(audit.by_doubt), []
     for bank in banks:
         rows: defaultdict[str, dict[int, list[Checked]]] = defaultdict(dict)
         for one in left:

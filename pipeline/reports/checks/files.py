@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.checking.records import Audit
-from pipeline.files import json_lines, write_text
+from pipeline.files import json_lines, write_pieces, write_text
 from pipeline.reports.answers.files import check_output
 from pipeline.reports.checks.banks import Bank, bank_sheets
 from pipeline.reports.checks.record import check_to_json
@@ -36,4 +36,4 @@ def write_audit(
             write_text(path, check_document(audit, presentation))
         case _:
             records = (check_to_json(one, language) for one in audit.by_doubt)
-            write_text(path, "".join(json_lines(records)))
+            write_pieces(path, json_lines(records))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from heapq import nlargest
 
 from pipeline.checking.doubt import LIKELY
 from pipeline.checking.records import Audit, Finding
@@ -19,8 +20,9 @@ def describe_audit(audit: Audit, language: Language = Language.ENGLISH) -> str:
         for kind in Finding
         if counts[kind]
     )
-    ids = [verbatim(one.item.question.id) for one in audit.by_doubt if one.doubt >= LIKELY]
-    first = joined(ids[:_NAMED], ", ", "、")
+    likely = (one for one in audit.checked if one.doubt >= LIKELY)
+    ids = [one.item.question.id for one in nlargest(_NAMED, likely, key=lambda one: one.doubt)]
+    first = joined(map(verbatim, ids), ", ", "、")
     start = Words(f"Start with {first}.", f"請先看：{first.chinese}。") if ids else NOTHING
     lines = [totals(audit), *found, start, coverage_totals(audit)]
     return joined(lines, "\n", "\n").in_language(language)
