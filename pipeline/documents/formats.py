@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pipeline.documents.archives import damaged_file, encrypted_file, open_archive
 from pipeline.documents.encodings import read_text
+from pipeline.documents.json_lines import is_long_json_lines
 from pipeline.documents.libreoffice import RICH_TEXT, WORD_97, as_docx
 from pipeline.documents.limits import check_file, empty_file
 from pipeline.documents.lines import PICTURE, Document, plain_lines
@@ -105,7 +106,7 @@ _SAVE_AS_NEW = Words("Save it as .docx, .xlsx or .pptx.", "請另存為 .docx、
 
 
 def detect_format(path: Path) -> Format:
-    check_file(path)
+    check_file(path, streamed=is_long_json_lines(path))
     with path.open("rb") as file:
         head = file.read(1024).removeprefix(b"\xef\xbb\xbf")
     suffix = path.suffix.lower()

@@ -19,10 +19,10 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def json_records(path: Path, text: str) -> Iterator[tuple[Words, Any]]:
+def json_records(path: Path, text: str, first_line: int = 1) -> Iterator[tuple[Words, Any]]:
     """Each top-level value by its line; the members of a top-level list by their position."""
     decoder = json.JSONDecoder(strict=path.suffix.lower() != ".json")
-    line, counted, start = 1, 0, _skip_space(text, 0)
+    line, counted, start = first_line, 0, _skip_space(text, 0)
     while start < len(text):
         line += text.count("\n", counted, start)
         counted = start
@@ -31,7 +31,7 @@ def json_records(path: Path, text: str) -> Iterator[tuple[Words, Any]]:
         except json.JSONDecodeError as error:
             # In JSON Lines an unclosed record shows its fault only on the next line.
             one_a_line = text[start : start + 2] == '{"'
-            place = line_place(line if one_a_line else error.lineno)
+            place = line_place(line if one_a_line else first_line - 1 + error.lineno)
             cause = error.msg.removesuffix(" at")
             what = Words(f"It is not valid JSON ({cause}).", "這不是有效的 JSON。")
             raise InputError(what, at(path, place), CORRECT_IT) from None

@@ -10,6 +10,8 @@ from pipeline.words import Words
 
 MEGABYTE = 1_000_000
 FILE_BYTES = 300 * MEGABYTE
+JSON_LINES_BYTES = 2_000 * MEGABYTE
+"""For a file that is read as a stream. A question with its evidence is under a kilobyte."""
 UNPACKED_BYTES = 500 * MEGABYTE
 PDF_PAGES = 2_000
 TABLE_CELLS = 10_000_000
@@ -20,7 +22,7 @@ QUESTION_CHARACTERS = 20_000
 SPLIT_IT = Words("Split it.", "請分成幾個檔案。")
 
 
-def check_file(path: Path) -> None:
+def check_file(path: Path, *, streamed: bool = False) -> None:
     """Refuse a missing, empty or oversized file without reading it."""
     if path.is_dir():
         what = Words("It is a folder.", "這是資料夾。")
@@ -35,7 +37,7 @@ def check_file(path: Path) -> None:
     size = path.stat().st_size
     if size == 0:
         raise empty_file(path)
-    _check_size(path, size, FILE_BYTES, Words("It is", "檔案有"))
+    _check_size(path, size, JSON_LINES_BYTES if streamed else FILE_BYTES, Words("It is", "檔案有"))
 
 
 def check_unpacked(path: Path, size: int) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from pipeline.documents.encodings import read_text
 from pipeline.documents.formats import SHEETS, Format, detect_format, read_document, read_tables
+from pipeline.documents.json_lines import is_long_json_lines, streamed_records
 from pipeline.documents.json_records import json_records
 from pipeline.documents.lines import Line, page_place
 from pipeline.documents.places import row_place, sheet_place
@@ -60,6 +61,8 @@ def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -
     elif kind in SHEETS:
         tables = read_tables(path, kind, encoding)
         content = _from_workbook([t for t in tables if not is_our_sheet(path, t.name)], only_keys)
+    elif is_long_json_lines(path):
+        content = _from_json(path, spooled(streamed_records(path, encoding)), only_keys)
     elif kind is Format.JSON:
         text, notes = read_text(path, encoding)
         content = _from_json(path, spooled(json_records(path, text)), only_keys)
