@@ -43,7 +43,7 @@ def verbatim(name: object) -> Words:
 
 def joined(parts: Iterable[Words], english: str = ", ", chinese: str = "，") -> Words:
     """The parts that are not empty, with each language's separator between them."""
-    said = [p if isinstance(p, Words) else verbatim(p) for p in parts if p]
+    said = [part for part in parts if part]
     return Words(
         english.join(said),
         chinese.join(part.chinese for part in said),

@@ -8,6 +8,7 @@ import pytest
 
 import pipeline
 from pipeline.text.folding import HAN
+from pipeline.words import NOTHING, Words, joined
 
 PACKAGE = Path(pipeline.__file__).parent
 ENGLISH = re.compile("[a-z]{2}")
@@ -68,6 +69,13 @@ def test_every_message_has_a_chinese_wording():
 )
 def test_a_message_without_one_is_found(source):
     assert len(list(faults(source))) == 1
+
+
+def test_only_words_are_joined():
+    said = joined([Words("one", "一"), NOTHING, Words("two", "二")])
+    assert (said, said.chinese) == ("one, two", "一，二")
+    with pytest.raises(AttributeError, match="chinese"):
+        joined([said, "three"])
 
 
 def test_all_that_the_page_says_is_in_both_languages():
