@@ -208,6 +208,13 @@ def test_nothing_is_computed_without_a_quantity_of_the_subject(plan):
     assert not any(reckon(plan, HITS))
 
 
+def test_a_loose_fit_to_a_distant_fact_is_only_a_guess():
+    plan = plan_of("沿著溪邊新闢的自行車道有幾公里？", ["5公里", "36.7公里", "90公里"])
+    results = reckon(plan, [Evidence(Passage(Source.TEXTBOOK, "a", "烏石溪長32公里。"), 1.0)])
+    assert [result.holds for result in results] == [False, True, False]
+    assert not any(result.is_sure for result in results)
+
+
 def test_each_thing_of_a_computation_is_searched_for():
     order = plan_of("先後順序是？甲、設郵局 乙、建書院", ["甲乙", "乙甲"])
     assert queries(order) == ["設郵局", "建書院"]

@@ -76,7 +76,9 @@ def choose_value(stem: str, values: Sequence[Quantity], digest: Digest) -> list[
         max((one.score - _LOOSE_FIT_COST * (1 - f[at]) for one, f in fitted if f[at]), default=0.0)
         for at in range(len(values))
     ]
-    chosen = scores.index(max(scores))
+    # A loose fit to a weak derivation may score below the options that nothing bears out.
+    borne_out = (at for at in range(len(values)) if any(f[at] for _, f in fitted))
+    chosen = max(borne_out, key=scores.__getitem__)
     best, fits = next((one, fits) for one, fits in fitted if fits[chosen])
     holding = [fit >= fits[chosen] for fit in fits]
     rival = max(
