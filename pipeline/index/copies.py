@@ -18,7 +18,7 @@ from pipeline.index.manifest import Part
 from pipeline.records import Source
 from pipeline.text.folding import bare
 
-_CACHED_ARTICLES = 20_000
+_CACHED_ARTICLES = 2048
 
 
 def open_part(folder: Path, source: Source, part: Part) -> LuceneReader:

@@ -16,8 +16,9 @@ from pipeline.index.manifest import Part
 from pipeline.index.terms import query_terms, rarest
 from pipeline.records import Hit, Passage, Source
 
-_CACHED_TERMS = 100_000
-_CACHED_DOCUMENTS = 20_000
+_CACHED_TERMS = 20_000
+_CACHED_PASSAGES = 2048
+_CACHED_DOCUMENTS = 2048
 
 
 class Searcher:
@@ -29,10 +30,11 @@ class Searcher:
 
     def __init__(self, folder: Path, source: Source, part: Part) -> None:
         self.closed = False
-        self._source = source
+        self._source, self._rows = source, part.passages
         self._file_order = {file.key: place for place, file in enumerate(part.files)}
         self._lucene = open_part(folder, source, part)
         self._frequency = lru_cache(_CACHED_TERMS)(self._count_passages)
+        self._passage = lru_cache(_CACHED_PASSAGES)(self._decode)
         self._aliases = lru_cache(_CACHED_DOCUMENTS)(self._find_aliases)
 
     def close(self) -> None:
@@ -56,19 +58,16 @@ class Searcher:
 
     def row(self, row_id: str) -> Passage | None:
         rows = self._lucene.find("id", row_id)
-        return self._named(*entries.decode(self._source, rows[0])) if rows else None
+        return self._passage(rows[0]) if rows else None
 
     def _search(self, terms: list[str], k: int, among: Collection[str] | None) -> list[Hit]:
-        kept = rarest(terms, {term: self._frequency(term) for term in terms})
+        kept = rarest(terms, self._rows, self._frequency)
         if not kept:
             return []
         keys = None
         if among is not None:
             keys = {entries.document_key(name) for one in among for name in _as_written(one)}
-        hits = (
-            Hit(self._named(*entries.decode(self._source, raw)), score)
-            for raw, score in self._lucene.search(kept, k, keys)
-        )
+        hits = (Hit(self._passage(raw), score) for raw, score in self._lucene.search(kept, k, keys))
         return [hit for hit in hits if among is None or hit.passage.document in among]
 
     def _count_passages(self, term: str) -> int:
@@ -78,6 +77,9 @@ class Searcher:
         found = [entries.decode(self._source, raw) for raw in self._lucene.find("keys", key)]
         found.sort(key=lambda f: (self._file_order[f[1].file_key], f[1].ordinal, f[0].number))
         return found
+
+    def _decode(self, raw: str) -> Passage:
+        return self._named(*entries.decode(self._source, raw))
 
     def _named(self, passage: Passage, origin: Origin) -> Passage:
         alias = self._aliases(passage.document).get(origin)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pipeline.records import Passage, Source
 from pipeline.text.folding import fold, grams
@@ -46,8 +46,14 @@ def query_terms(source: Source, text: str) -> list[str]:
     return grams(folded) + long_words
 
 
-def rarest(terms: Sequence[str], frequencies: Mapping[str, int]) -> list[str]:
-    """The terms worth their time: all that occur in a small index, the rarer in a large one."""
+def rarest(terms: Sequence[str], rows: int, frequency: Callable[[str], int]) -> list[str]:
+    """The terms worth their time: all in an index of few `rows`, the rarer in a large one."""
+    distinct = set(terms)
+    # Counting costs as much as searching, and is spared where no count could pass a limit.
+    # Characters stand for terms here, because Lucene cuts a very long term into several.
+    if sum(map(len, distinct)) <= _MOST_TERMS and len(distinct) * rows <= _MOST_POSTINGS:
+        return list(terms)
+    frequencies = {term: frequency(term) for term in distinct}
     counts = Counter(term for term in terms if frequencies[term])
     kept: list[str] = []
     postings = 0

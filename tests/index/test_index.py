@@ -93,8 +93,26 @@ def test_a_query_may_have_more_terms_than_lucene_takes(tmp_path):
 def test_a_large_index_is_asked_for_the_rarer_terms():
     frequencies = {"a": 5, "b": 50, "c": 500, "d": 5000, "common": 900_000, "absent": 0}
     terms = ["common", "d", "a", "absent", "a", "b", "c"]
-    assert rarest(terms, frequencies) == ["a", "a", "b", "c", "d"]
-    assert rarest(["common"], frequencies) == ["common"]
+    assert rarest(terms, 1_000_000, frequencies.get) == ["a", "a", "b", "c", "d"]
+    assert rarest(["common"], 1_000_000, frequencies.get) == ["common"]
+
+
+def test_a_small_index_is_asked_for_every_term_uncounted():
+    assert rarest(["b", "a", "b"], 2000, pytest.fail) == ["b", "a", "b"]
+
+
+def test_a_query_may_have_a_word_that_lucene_cuts_into_too_many(index):
+    word = random.Random(1).randbytes(150_000).hex()
+    assert index.search(TEXTBOOK, f"玉山{word}", 1) == index.search(TEXTBOOK, "玉山", 1)
+
+
+def test_equal_scores_are_ordered_by_id_wherever_the_cut_falls(tmp_path):
+    lessons = {name: ["玉山很高。"] for name in "dbca"} | {"best": ["玉山"], "worst": ["山"]}
+    build_index(tmp_path / "index", [write_lessons(tmp_path / "a.jsonl", lessons)])
+    with Index(tmp_path / "index") as index:
+        every = index.search(TEXTBOOK, "玉山", 6)
+        assert [hit.passage.document for hit in every] == ["best", *"abcd", "worst"]
+        assert all(index.search(TEXTBOOK, "玉山", k) == every[:k] for k in range(1, 6))
 
 
 def test_threads_search_a_snapshot_while_another_builds(copy, tmp_path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.index.lucene.jvm import call, exactly, java, java_path
 
@@ -14,12 +15,17 @@ _CACHED_ROWS = 4096
 _CACHED_FILTERS = 8
 
 
+class _Stored(NamedTuple):
+    id: str
+    raw: str
+
+
 class LuceneReader:
     """A snapshot of a folder's last commit. Any thread may use it."""
 
     def __init__(self, folder: Path) -> None:
         # An exam's questions find the same paragraphs again and again.
-        self._raw = lru_cache(_CACHED_ROWS)(self._read_raw)
+        self._row = lru_cache(_CACHED_ROWS)(self._read_row)
         self._any_of = lru_cache(_CACHED_FILTERS)(self._make_filter)
         call(self._open, folder)
 
@@ -63,8 +69,15 @@ class LuceneReader:
         if keys is not None:
             both, occur = java("search.BooleanQuery$Builder")(), java("search.BooleanClause$Occur")
             query = both.add(query, occur.MUST).add(self._any_of(keys), occur.FILTER).build()
-        found = self._searcher.search(query, k, self._order).scoreDocs
-        return [(self._raw(hit.doc), exactly("search.FieldDoc", hit).fields[0]) for hit in found]
+        # Hits that Lucene sorts by id are slow to find and to read, so it does that only to settle
+        # a tie for the last place. The scores are the same in either order.
+        found = self._searcher.search(query, k + 1).scoreDocs
+        scores = [hit.score for hit in found]
+        if len(scores) > k and scores[k] == scores[k - 1]:
+            found = self._searcher.search(query, k, self._order).scoreDocs
+        hits = [(self._row(hit.doc), score) for hit, score in zip(found[:k], scores, strict=False)]
+        hits.sort(key=lambda hit: (-hit[1], hit[0].id))
+        return [(row.raw, score) for row, score in hits]
 
     def _make_filter(self, keys: frozenset[str]) -> object:
         wanted = java("java.util.ArrayList")()
@@ -78,10 +91,11 @@ class LuceneReader:
         if not count:
             return []
         found = self._searcher.search(java("search.TermQuery")(term), count).scoreDocs
-        return [self._raw(hit.doc) for hit in found]
+        return [self._row(hit.doc).raw for hit in found]
 
-    def _read_raw(self, row: int) -> str:
-        return self._stored.document(row).get("raw")
+    def _read_row(self, number: int) -> _Stored:
+        fields = self._stored.document(number)
+        return _Stored(fields.get("id"), fields.get("raw"))
 
     def _close(self) -> None:
         self._reader.close()
