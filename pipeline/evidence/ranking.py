@@ -25,13 +25,14 @@ def describe(inquiry: Inquiry, hits: Sequence[Hit]) -> list[list[float]]:
     rows = []
     for hit, score, support in zip(hits, relative, supports, strict=True):
         text = hit.passage.text
-        terms = terms_of(text)
+        terms, sentences = terms_of(text), sentence_terms(text)
+        link = inquiry.link(terms)
         rows.append(
             [
                 score,
                 inquiry.stem_characters.share_in(terms),
-                inquiry.link(terms),
-                max(map(inquiry.link, sentence_terms(text))),
+                link,
+                max(map(inquiry.link, sentences)) if len(sentences) > 1 else link,
                 math.log(len(text)),
                 math.log(0.1 + lessons[hit.passage.document] - support),
                 1.0,

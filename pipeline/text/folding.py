@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def mend(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=256)  # Several stages fold the same question and evidence in turn.
 def fold(text: str) -> str:
     """One spelling for every script, width, case and variant of the same words."""
     # Without these most text is already normal, and NFKC, the slow step, returns at once.

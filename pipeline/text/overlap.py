@@ -19,9 +19,10 @@ from pipeline.text.folding import fold, grams, sentences
 _UNLISTED_COUNT = 3
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def terms_of(text: str) -> frozenset[str]:
-    return frozenset(map(sys.intern, grams(fold(text))))
+    # A set that is copied from another is made to measure; one that grows is up to twice as large.
+    return frozenset(set(map(sys.intern, grams(fold(text)))))
 
 
 @lru_cache(maxsize=2048)
@@ -46,6 +47,11 @@ class Rarity:
         return Wanted({term: self._listed.get(term, self._unlisted) for term in terms})
 
     def inquiry(self, stem: str, candidates: Iterable[str]) -> Inquiry:
+        return self._inquiry(stem, tuple(candidates))
+
+    # Every stage asks again for the same question.
+    @lru_cache(maxsize=64)  # noqa: B019 (a table is small, and lives as long as its model)
+    def _inquiry(self, stem: str, candidates: tuple[str, ...]) -> Inquiry:
         asked = terms_of(stem)
         wholes = [terms_of(candidate) for candidate in candidates]
         # A statement has no stem apart from itself.
@@ -53,7 +59,7 @@ class Rarity:
         return Inquiry(
             self.wanted(topic),
             self.wanted(term for term in topic if len(term) != 2 or term.isascii()),
-            [self.wanted(whole - asked or whole) for whole in wholes],
+            tuple(self.wanted(whole - asked or whole) for whole in wholes),
         )
 
 
@@ -82,7 +88,7 @@ class Inquiry:
 
     stem: Wanted
     stem_characters: Wanted
-    candidates: list[Wanted]
+    candidates: tuple[Wanted, ...]
 
     def link(self, terms: frozenset[str]) -> float:
         """High only for a text that holds both the stem and some candidate."""

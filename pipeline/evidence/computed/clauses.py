@@ -40,7 +40,7 @@ def key_of(quantity: Quantity) -> str:
     return f"{quantity.dimension.name}:{quantity.low:.6g}"
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def clauses_of(text: str) -> tuple[Clause, ...]:
     """A clause with a range of years comes twice: once for each end, with words for that end."""
     folded, found = aligned(text), quantities(text)
