@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pipeline.documents.json_records import CORRECT_IT
 from pipeline.documents.places import at, shown_as
 from pipeline.errors import InputError
 from pipeline.exams.banks.json_files import own_drafts
 from pipeline.exams.blanks import each_blank
+from pipeline.exams.content import Content, Paper
 from pipeline.exams.draft import Draft
 from pipeline.exams.exam import Exam, Problem, ProblemKind, labelled
 from pipeline.exams.items import finish, first_index_of
-from pipeline.exams.keys.lists import Entry
-from pipeline.exams.keys.matching import apply_keys
-from pipeline.exams.paper.reading import Paper
-from pipeline.exams.sources import Content, read_content
+from pipeline.exams.opening import read_content
 from pipeline.records import Item
 from pipeline.words import Words, joined, verbatim
+
+if TYPE_CHECKING:
+    from pipeline.exams.keys.entries import Entry
 
 _Hold = Callable[[Iterable[Item]], Sequence[Item]]
 
@@ -69,6 +71,8 @@ def read_questions(records: Sequence[Mapping[str, object]], name: str) -> Exam:
 
 def _apply(entries: Sequence[Entry], paper: Paper, name: str) -> None:
     if entries and paper.drafts:
+        from pipeline.exams.keys.matching import apply_keys
+
         about = (paper.cover, name)
         paper.drafts, unmatched = apply_keys(paper.drafts, entries, paper.titles, about=about)
         paper.problems += unmatched
@@ -109,6 +113,8 @@ def _items(
 
 def _read_key(path: Path, name: str, encoding: str | None) -> tuple[list[Entry], list[Words]]:
     """The entries of a list of keys, or of a teacher's copy of the paper, and the file's notes."""
+    from pipeline.exams.keys.entries import Entry
+
     content = read_content(path, encoding, only_keys=True)
     entries = content.entries or [
         Entry(

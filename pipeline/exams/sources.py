@@ -1,16 +1,13 @@
-"""Each kind of file to drafts."""
+"""Each kind of file to drafts, apart from this project's own format."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pipeline.documents.encodings import read_text
-from pipeline.documents.formats import SHEETS, Format, detect_format, read_document, read_tables
-from pipeline.documents.json_lines import is_long_json_lines, streamed_records
-from pipeline.documents.json_records import json_records
+from pipeline.documents.formats import SHEETS, Format, read_document, read_tables
 from pipeline.documents.lines import Line, page_place
 from pipeline.documents.places import row_place, sheet_place
 from pipeline.documents.sheets.delimited import read_delimited
@@ -19,16 +16,17 @@ from pipeline.exams.banks.cells import tidied
 from pipeline.exams.banks.fields import draft_from
 from pipeline.exams.banks.gift import is_gift, read_gift
 from pipeline.exams.banks.ids import identified
-from pipeline.exams.banks.json_files import is_own_format, json_keys, nested_drafts, own_drafts
+from pipeline.exams.banks.json_files import nested_drafts
 from pipeline.exams.banks.moodle_xml import read_moodle_xml
 from pipeline.exams.banks.rows import read_table
+from pipeline.exams.content import Content, Paper
 from pipeline.exams.draft import Draft, Kind
 from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.exams.keys.lists import Entry, split_keys
 from pipeline.exams.paper.asides import with_asides
 from pipeline.exams.paper.cleaning import clean
 from pipeline.exams.paper.numbering import check_numbering
-from pipeline.exams.paper.reading import Paper, read_paper
+from pipeline.exams.paper.reading import is_teachers_copy, read_paper
 from pipeline.exams.paper.running_text import running_text
 from pipeline.files import is_our_sheet
 from pipeline.sequences import spooled
@@ -43,38 +41,26 @@ _HIDDEN = Words("it is hidden, and was left out", "這張工作表是隱藏的�
 _HIDDEN_KEYS = Words("it is hidden, and gave the keys", "這張工作表是隱藏的，答案取自這裡")
 
 
-@dataclass(frozen=True, slots=True)
-class Content:
-    paper: Paper
-    entries: Sequence[Entry] = ()
-    """The keys that the file lists apart from its questions."""
-    own_format: bool = False
-
-
-def read_content(path: Path, encoding: str | None, *, only_keys: bool = False) -> Content:
-    kind = detect_format(path)
-    notes: tuple[Words, ...] = ()
+def read_source(path: Path, kind: Format, encoding: str | None, only_keys: bool) -> Content:
     if kind is Format.PARQUET:
-        content = _from_parquet(path)
-    elif kind is Format.MOODLE:
-        content = _bank(read_moodle_xml(path))
-    elif kind in SHEETS:
+        return _from_parquet(path)
+    if kind is Format.MOODLE:
+        return _bank(read_moodle_xml(path))
+    if kind in SHEETS:
         tables = read_tables(path, kind, encoding)
-        content = _from_workbook([t for t in tables if not is_our_sheet(path, t.name)], only_keys)
-    elif is_long_json_lines(path):
-        content = _from_json(path, spooled(streamed_records(path, encoding)), only_keys)
-    elif kind is Format.JSON:
-        text, notes = read_text(path, encoding)
-        content = _from_json(path, spooled(json_records(path, text)), only_keys)
-    else:
-        document = read_document(path, kind, encoding)
-        content, notes = _from_lines(path, document.lines, only_keys), document.notes
-        content.paper.problems += (
-            Problem(ProblemKind.UNREAD, page_place(page), _NO_TEXT)
-            for page in document.unreadable_pages
-        )
-    content.paper.notes[:0] = notes
+        return _from_workbook([t for t in tables if not is_our_sheet(path, t.name)], only_keys)
+    document = read_document(path, kind, encoding)
+    content = _from_lines(path, document.lines, only_keys)
+    content.paper.problems += (
+        Problem(ProblemKind.UNREAD, page_place(page), _NO_TEXT)
+        for page in document.unreadable_pages
+    )
+    content.paper.notes[:0] = document.notes
     return content
+
+
+def from_json(records: Sequence[tuple[Words, Any]]) -> Content:
+    return _listed(draft for place, record in records for draft in nested_drafts(record, place))
 
 
 def _from_lines(path: Path, lines: Sequence[Line], only_keys: bool) -> Content:
@@ -93,7 +79,7 @@ def _from_paper(lines: Sequence[Line], only_keys: bool) -> Content:
         return Content(Paper())
     kept, entries = split_keys(clean(lines))
     paper = read_paper(kept)
-    if only_keys and not paper.is_teachers_copy():
+    if only_keys and not is_teachers_copy(paper):
         return Content(Paper(), split_keys(clean(lines), only_keys=True)[1])
     paper.drafts, gaps, notes = check_numbering(with_asides(paper.drafts, lines))
     paper.problems += gaps
@@ -159,14 +145,6 @@ def _from_parquet(path: Path) -> Content:
     drafts = (draft_from(row, row_place("", number)) for number, row in rows)
     # Its other columns may hold bytes or dates, which have no form in JSON.
     return _listed(replace(draft, own_fields=()) for draft in drafts)
-
-
-def _from_json(path: Path, records: Sequence[tuple[Words, Any]], only_keys: bool) -> Content:
-    if only_keys and (entries := list(json_keys(records))):
-        return Content(Paper(), entries)
-    if is_own_format(records):
-        return Content(Paper(own_drafts(path, records)), own_format=True)
-    return _listed(draft for place, record in records for draft in nested_drafts(record, place))
 
 
 def _listed(drafts: Iterable[Draft], notes: Sequence[Words] = ()) -> Content:

@@ -10,8 +10,8 @@ from pipeline.documents.lines import Line
 from pipeline.exams.banks import moodle
 from pipeline.exams.banks.matching import paired
 from pipeline.exams.blanks import BLANK
+from pipeline.exams.content import Paper
 from pipeline.exams.draft import Draft, Kind
-from pipeline.exams.paper.reading import Paper
 from pipeline.words import Words
 
 _ANSWERS = re.compile(

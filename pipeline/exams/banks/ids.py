@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from pipeline.exams.content import Paper
 from pipeline.exams.draft import Draft
-from pipeline.exams.paper.reading import Paper
 from pipeline.sequences import spooled
 from pipeline.words import Words
 

@@ -9,11 +9,10 @@ from typing import Any
 
 from pipeline.documents.places import at
 from pipeline.errors import InputError
-from pipeline.exams.banks.ids import identified, number_in
+from pipeline.exams.banks.ids import identified
 from pipeline.exams.banks.matching import drafts_from, with_lists
 from pipeline.exams.banks.names import field_name, named_fields
 from pipeline.exams.draft import Draft, Kind
-from pipeline.exams.keys.lists import Entry
 from pipeline.records import LETTERS, QuestionType
 from pipeline.words import Words, joined
 
@@ -97,17 +96,3 @@ def nested_drafts(value: Any, place: Words, passage: str = "", depth: int = 0) -
     if drafts[0].fault and depth and not any(map(field_name, value)):
         return []
     return [replace(draft, passage=draft.passage or passage) for draft in drafts]
-
-
-def json_keys(records: Sequence[tuple[Words, Any]]) -> Iterator[Entry]:
-    """{"1": "C"}, ["C", "A"], or records with an answer and perhaps a number."""
-    for position, (place, record) in enumerate(records, 1):
-        if isinstance(record, str):
-            yield Entry(position, record, place)
-        elif isinstance(record, Mapping) and "question" not in (fields := named_fields(record)):
-            if "answer" in fields:
-                number = number_in(str(fields.get("id", ""))) or position
-                yield Entry(number, str(fields["answer"]), place)
-            else:
-                pairs = ((number_in(name), key) for name, key in record.items())
-                yield from (Entry(number, str(key), place) for number, key in pairs if number)

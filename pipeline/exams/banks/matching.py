@@ -9,7 +9,6 @@ from typing import Any
 from pipeline.exams.banks.fields import draft_from
 from pipeline.exams.banks.names import named_fields
 from pipeline.exams.draft import Draft, Kind
-from pipeline.exams.paper.matching import read_matching
 from pipeline.records import LETTERS
 from pipeline.words import Words
 
@@ -63,6 +62,8 @@ def _pairs(given: Any) -> list[tuple[str, str]]:
 
 
 def _printed(draft: Draft) -> list[Draft]:
+    from pipeline.exams.paper.matching import read_matching
+
     listed = [f"({letter}){option}" for letter, option in zip(LETTERS, draft.options, strict=False)]
     choices = listed if len(listed) > 1 else draft.options
     text = "\n".join([draft.stem, *choices, *[f"答案：{draft.key}"] * bool(draft.key)])

@@ -13,8 +13,8 @@ from pipeline.documents.places import at
 from pipeline.errors import InputError
 from pipeline.exams.banks import moodle
 from pipeline.exams.banks.matching import paired
+from pipeline.exams.content import Paper
 from pipeline.exams.draft import Draft, Kind
-from pipeline.exams.paper.reading import Paper
 from pipeline.words import Words
 
 _EXPORT_IT = Words("Export the bank as Moodle XML.", "請將題庫匯出為 Moodle XML。")

@@ -12,10 +12,10 @@ from pipeline.documents.places import row_place, sheet_place
 from pipeline.documents.sheets.table import Table, column_name
 from pipeline.exams.banks.fields import draft_from
 from pipeline.exams.banks.names import OPTION, asks_if_right, bare_heading, field_name, headings_of
+from pipeline.exams.content import Paper
 from pipeline.exams.draft import Draft, Kind, kind_of
 from pipeline.exams.exam import labelled
 from pipeline.exams.keys import notation
-from pipeline.exams.paper.reading import Paper
 from pipeline.records import LETTERS
 from pipeline.words import Words, joined, verbatim
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from pipeline.documents.lines import HIDDEN, Line, unwrap, wrap_width
 from pipeline.exams.blanks import is_fill_in, with_keys_lifted
+from pipeline.exams.content import Paper
 from pipeline.exams.draft import Draft, Kind, quoted
 from pipeline.exams.exam import Problem, ProblemKind, labelled
 from pipeline.exams.keys.notation import truth_of
@@ -20,20 +21,10 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _NO_OPTIONS = (Kind.WRITTEN, Kind.FILL_IN, Kind.MATCHING)
 
 
-@dataclass(slots=True)
-class Paper:
-    drafts: Sequence[Draft] = ()
-    problems: list[Problem] = field(default_factory=list)
-    notes: list[Words] = field(default_factory=list)
-    titles: dict[int, str] = field(default_factory=dict)
-    """Each section's heading, by the section's number."""
-    cover: str = ""
-    """All that stands before the first question."""
-
-    def is_teachers_copy(self) -> bool:
-        """A list such as 1.(B) 2.(A) also reads as questions with keys, but not as whole ones."""
-        keyed = [draft for draft in self.drafts if draft.key]
-        return 2 * sum(map(_is_whole, keyed)) > len(keyed)
+def is_teachers_copy(paper: Paper) -> bool:
+    """A list such as 1.(B) 2.(A) also reads as questions with keys, but not as whole ones."""
+    keyed = [draft for draft in paper.drafts if draft.key]
+    return 2 * sum(map(_is_whole, keyed)) > len(keyed)
 
 
 def read_paper(lines: Sequence[Line]) -> Paper:
