@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,12 @@ def test_a_worker_with_other_parts_is_refused(scheduler, capsys, monkeypatch):
     assert run(f"answer --index index -o out.jsonl --cluster {scheduler.address}") == 2
     assert "Its version differs" in capsys.readouterr().err
     assert not list(Path().glob("*out*"))
+
+
+def test_a_worker_that_computes_other_scores_is_refused(scheduler, capsys, monkeypatch):
+    monkeypatch.setattr(fingerprints, "_SAMPLE", replace(fingerprints._SAMPLE, evidence=()))
+    assert run(f"answer --evidence none --reader bert --cluster {scheduler.address}") == 2
+    assert "Its arithmetic differs" in capsys.readouterr().err
 
 
 def test_a_question_that_kills_workers_is_flagged_and_retried_alone(scheduler):
