@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from pipeline.answering.clues import with_clue
 from pipeline.answering.deciding import abstain_below, abstention, decide
 from pipeline.answering.model import Model
 from pipeline.answering.prompting import prompt_for, with_own_passage
@@ -111,6 +112,7 @@ class Answerer:
 
     def _prepare(self, question: Question) -> _Prepared:
         plan = make_plan(question, self.settings.switches)
+        plan = with_clue(self.model.clue_writer, plan, self.source)
         found, spans = self.source.find(plan), []
         if plan.form is Form.BLANK:
             if not (spans := fillings(question.stem, with_own_passage(plan, found))):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass
 
+from pipeline.answering.clues import ClueWriter
 from pipeline.readers.base import Reader
 from pipeline.selection.calibration import Calibration
 from pipeline.selection.precedents import Precedents
@@ -17,6 +18,8 @@ class Model:
     calibration: Calibration
     rarity: Rarity
     precedents: Precedents
+    clue_writer: ClueWriter | None = None
+    """It is the reader or a part of it, so the reader's fingerprint covers it."""
 
     @property
     def fingerprint(self) -> str:

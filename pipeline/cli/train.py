@@ -55,13 +55,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="W",
         help="of the generator's loss beside the reader's, from 0 to 1 (default: 1)",
     )
+    add("--generator-only", action="store_true", help="train only the choice of clues")
+    add(
+        "--answers",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="questions whose answers may be given as clues (default: QUESTIONS)",
+    )
     add_index_options(parser)
     add_exam_options(parser)
     parser.set_defaults(**{field.name: getattr(_DEFAULT, field.name) for field in fields(Request)})
 
 
 def run(arguments: argparse.Namespace) -> None:
-    arguments.groups = tuple(arguments.groups)
+    arguments.groups, arguments.answers = tuple(arguments.groups), tuple(arguments.answers)
     request = Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
     with Engine(configuration_from(arguments, exams=arguments.questions)) as engine:
         trained = engine.train(request)

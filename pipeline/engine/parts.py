@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pipeline.answering.answerer import Answerer, Settings
 from pipeline.answering.journal import Journal, JournalledReader, journal_beside
@@ -18,7 +18,6 @@ from pipeline.engine.paperwork import Paperwork
 from pipeline.errors import InputError
 from pipeline.evidence.sources import (
     INDEXED_SOURCES,
-    CluedEvidence,
     EvidenceSource,
     GoldEvidence,
     NoEvidence,
@@ -29,16 +28,13 @@ from pipeline.index.lessons import OnlyLessons
 from pipeline.index.opened import Index
 from pipeline.index.retriever import RetrieverShelf
 from pipeline.index.shelf import Catalogue, Shelf
-from pipeline.models.loading import around, load_clue_writer, load_model, with_scores_of
+from pipeline.models.loading import around, load_model, with_clues
 from pipeline.planning.plan import Switches
 from pipeline.readers.base import Reader
 from pipeline.readers.own import OwnReader
 from pipeline.records import Hit, Item, Source
 from pipeline.selection.decision import Method
 from pipeline.words import Words
-
-if TYPE_CHECKING:
-    from pipeline.readers.genmc.reader import GenMCReader
 
 _FOR_ONE_REQUEST = frozenset({"lessons", "previous", "language", "escalate", "cluster", "workers"})
 
@@ -105,8 +101,8 @@ class Parts(Paperwork):
             model = around(self.language_model)
         else:
             model = load_model(given.reader, given.model, given.runtime, given.layout)
-        another = given.clues and (given.reader != "genmc" or given.clue_model)
-        return with_scores_of(model, self._clue_writer) if another else model
+        own = given.model if given.reader == "genmc" else None
+        return with_clues(model, given.clue_model or own, given.runtime) if given.clues else model
 
     @cached_property
     def settings(self) -> Settings:
@@ -115,12 +111,6 @@ class Parts(Paperwork):
             method = Method.JJS  # The blend is fitted to our reader, and would overrule another.
         switches = Switches(given.negation, given.all_of_the_above, given.none_of_the_above)
         return Settings(method, switches, given.evidence_tokens, given.min_confidence)
-
-    @cached_property
-    def _clue_writer(self) -> GenMCReader:
-        given = self.configuration
-        own = given.model if given.reader == "genmc" else None
-        return load_clue_writer(given.clue_model or own, given.runtime)
 
     def load(self, *, shelf: bool) -> None:
         """Open the parts now, so that a fault shows at once and threads may share the engine."""
@@ -139,8 +129,7 @@ class Parts(Paperwork):
     def retrieval(
         self, shelf: Searchable, sources: Collection[Source] = INDEXED_SOURCES
     ) -> EvidenceSource:
-        found = RetrievedEvidence(shelf, self.model.rarity, self.model.calibration.ranking, sources)
-        return CluedEvidence(found, self._clue_writer.clue) if self.configuration.clues else found
+        return RetrievedEvidence(shelf, self.model.rarity, self.model.calibration.ranking, sources)
 
     def evidence(
         self, items: Sequence[Item], lessons: Collection[str], shelf: Shelf | None = None

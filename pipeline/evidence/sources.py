@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -56,8 +56,8 @@ class RetrievedEvidence:
     weights: Mapping[str, float]
     sources: Collection[Source] = INDEXED_SOURCES
 
-    def find(self, plan: Plan, clue: str = "") -> list[Evidence]:
-        topic, claims = plan.topic, plan.claims
+    def find(self, plan: Plan) -> list[Evidence]:
+        topic, claims, clue = plan.topic, plan.claims, plan.clue
         own = claims if plan.has_several_subjects else []
         each = [self._find(topic, [claim], clue, _SHALLOW) for claim in own]
         # The parts of a statement, or the events of an order, may be told in different lessons.
@@ -78,17 +78,6 @@ class RetrievedEvidence:
                 ranked = rerank(inquiry, hits, self.weights)
                 found += [Evidence(one.passage, one.chance * unexplained) for one in ranked]
         return found
-
-
-@dataclass(frozen=True, slots=True)
-class CluedEvidence:
-    """Retrieval that also searches for a guess at the answer, such as GenMC's clue."""
-
-    retrieved: RetrievedEvidence
-    clue: Callable[[Plan], str]
-
-    def find(self, plan: Plan) -> list[Evidence]:
-        return self.retrieved.find(plan, self.clue(plan))
 
 
 class NoEvidence:

@@ -16,7 +16,7 @@ from pipeline.readers.bert.folder import SHIPPED, Family, ModelFolder, open_mode
 from pipeline.readers.genmc import folder as genmc_folder
 from pipeline.readers.genmc.enhancer import EnhancedReader
 from pipeline.readers.lexical import LexicalReader
-from pipeline.selection.calibration import CALIBRATION, Calibration, load_calibration
+from pipeline.selection.calibration import CALIBRATION, Calibration, load_calibration, load_share
 from pipeline.selection.precedents import Precedents
 from pipeline.text.overlap import Rarity
 from pipeline.words import Words, verbatim
@@ -46,7 +46,9 @@ def load_model(
             )
             raise InputError(what)
         trained = _open_genmc(model)
-        return _bundle(_genmc(trained, runtime), trained.path, _WITHOUT_VERDICTS)
+        genmc = _genmc(trained, runtime)
+        bundle = _bundle(genmc, trained.path, _WITHOUT_VERDICTS)
+        return replace(bundle, clue_writer=genmc if trained.design.variant.has_clue else None)
     folder = open_model(Path(model) if model else SHIPPED)
     judges = folder.architecture.family is Family.DEBERTA
     borrowed = SHIPPED / CALIBRATION if judges else _WITHOUT_VERDICTS
@@ -58,19 +60,19 @@ def around(reader: Reader) -> Model:
     return replace(_lexical(LEXICAL), reader=reader)
 
 
-def load_clue_writer(model: str | None = None, runtime: str = "auto") -> GenMCReader:
-    trained = _open_genmc(model)
+def with_clues(model: Model, clue_model: str | None = None, runtime: str = "auto") -> Model:
+    """The model, enhanced by a GenMC's clues and scores."""
+    trained = _open_genmc(clue_model)
     if not (variant := trained.design.variant).has_clue:
         raise InputError(
             Words(f"A {variant} model writes no clue.", f"{variant} 模型不會產生線索。"),
             verbatim(trained.path),
             Words("Name a GenMC.", "請指定 GenMC 模型。", ("clue_model",)),
         )
-    return _genmc(trained, runtime)
-
-
-def with_scores_of(model: Model, genmc: Reader) -> Model:
-    return replace(model, reader=EnhancedReader(model.reader, genmc))
+    if (genmc := _genmc(trained, runtime)) is model.reader:
+        return model
+    share = load_share(trained.path / CALIBRATION)
+    return replace(model, reader=EnhancedReader(model.reader, genmc, share), clue_writer=genmc)
 
 
 def _lexical(folder: Path) -> Model:
@@ -133,21 +135,18 @@ def _open_genmc(model: str | None) -> genmc_folder.Trained:
     return genmc_folder.open_trained(Path(model) if model else genmc_folder.SHIPPED)
 
 
-@lru_cache(maxsize=1)  # as the reader and the writer of clues, it is one network
+@lru_cache(maxsize=1)  # as the reader and as the enhancer, it is one network
 def _genmc(trained: genmc_folder.Trained, runtime: str) -> GenMCReader:
     from pipeline.readers.bert.network import best_device
-    from pipeline.readers.genmc.from_bert import BertBackbone
-    from pipeline.readers.genmc.network import GenMC
-    from pipeline.readers.genmc.reader import GenMCReader
+    from pipeline.readers.genmc.bases import is_bert
+    from pipeline.readers.genmc.reader import GenMCReader, open_network
     from pipeline.readers.torch_int8 import is_supported, quantise_frozen_layers
 
-    network, name = GenMC(trained.design), f"genmc-{trained.fingerprint()}"
-    network.load(trained)
-    network.merge_adapters()
+    network, name = open_network(trained), f"genmc-{trained.fingerprint()}"
     if runtime == "torch" and (device := best_device()).type != "cpu":
         return GenMCReader(network.to(device), f"{name}-fp32", batch_size=32)
     # On t5-small, int8 saves little time and changes some clues.
-    suits_int8 = is_supported() and isinstance(network.backbone, BertBackbone)
+    suits_int8 = is_supported() and is_bert(trained.design.base)
     if int8 := runtime == "int8" or (runtime == "auto" and suits_int8):
         quantise_frozen_layers(network)
     # Read alone, a question cannot have its rounding changed by others.

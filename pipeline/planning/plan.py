@@ -55,6 +55,8 @@ class Plan:
     """For a combination, the candidates that each option names."""
     topic: str = ""
     """The stem, unless it is a formula or our own wording and so names no subject."""
+    clue: str = ""
+    """GenMC's guess at the answer, which is searched for too."""
 
     @property
     def ordinary(self) -> list[int]:

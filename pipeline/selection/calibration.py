@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Annotated, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
 from pipeline.errors import InputError, newer_format
 from pipeline.files import write_text
@@ -17,6 +18,9 @@ from pipeline.words import Words, verbatim
 
 FORMAT_VERSION = 2
 CALIBRATION = "calibration.json"
+UNFITTED_SHARE = 0.25
+"""GenMC's share beside another reader, where its calibration gives none."""
+_RECALIBRATE = Words("Calibrate the reader again.", "請重新校準模型。", command="calibrate")
 
 Weights = Mapping[str, float]
 UNADJUSTED: Weights = {"lead": 1.0, "chance": 1.0}
@@ -68,11 +72,7 @@ def declared(record: Calibration | Selectors) -> dict[str, Declared]:
 
 def load_calibration(file: Path, rest: Calibration | None = None) -> Calibration:
     """`rest` gives the parts that format 1 did not have."""
-    remedy = Words("Calibrate the reader again.", "請重新校準模型。", command="calibrate")
-    try:
-        stored = json.loads(file.read_text(encoding="utf-8"))
-        if stored["format_version"] > FORMAT_VERSION:
-            raise newer_format(file)
+    with _reading(file) as stored:
         parts = stored["weights"]
         if stored["format_version"] == 1:
             if rest is None:
@@ -82,17 +82,39 @@ def load_calibration(file: Path, rest: Calibration | None = None) -> Calibration
             selectors = {name: Selectors(**parts[name]) for name in ("reading", "recalling")}
             loaded = Calibration(**parts | selectors)
         unknown = _unknown_names(loaded)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(Words("It is damaged.", "檔案已損毀。"), verbatim(file), remedy) from error
     if unknown:
         what = Words(f"There is no feature {unknown[0]}.", f"沒有 {unknown[0]} 這個特徵。")
-        raise InputError(what, verbatim(file), remedy)
+        raise InputError(what, verbatim(file), _RECALIBRATE)
     return loaded
 
 
-def save_calibration(file: Path, calibration: Calibration) -> None:
-    stored = {"format_version": FORMAT_VERSION, "weights": asdict(calibration)}
+def load_share(file: Path) -> float:
+    """From a GenMC's calibration, the share of its scores when it enhances another reader."""
+    if not file.is_file():
+        return UNFITTED_SHARE
+    with _reading(file) as stored:
+        if not 0 <= (share := stored.get("share", UNFITTED_SHARE)) <= 1:
+            raise ValueError(f"a share of {share}")
+        return float(share)
+
+
+def save_calibration(file: Path, calibration: Calibration, share: float | None = None) -> None:
+    fitted = {} if share is None else {"share": share}
+    stored = {"format_version": FORMAT_VERSION, **fitted, "weights": asdict(calibration)}
     write_text(file, json.dumps(stored, indent=2) + "\n")
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[dict[str, Any]]:
+    """A missing or ill-formed field met inside the block is reported as damage to the file."""
+    try:
+        stored = json.loads(file.read_text(encoding="utf-8"))
+        if stored["format_version"] > FORMAT_VERSION:
+            raise newer_format(file)
+        yield stored
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        what = Words("It is damaged.", "檔案已損毀。")
+        raise InputError(what, verbatim(file), _RECALIBRATE) from error
 
 
 def _unknown_names(calibration: Calibration) -> list[str]:

@@ -65,19 +65,18 @@ class Backbone(nn.Module, ABC):
         memory, mask = pad(questions)
         cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
         tokens = torch.tensor([self.lead] * len(questions), device=self.device)
-        writing = torch.ones(len(questions), dtype=torch.bool, device=self.device)
-        steps: list[tuple[Tensor, Tensor, Tensor]] = []
-        while len(steps) < limit and writing.any():
-            states = self._decode(tokens, memory, mask, cache)[:, -1]
-            tokens = torch.full_like(tokens[:, :1], self.vocabulary.end)
-            tokens[writing, 0] = self.logits(states[writing]).argmax(dim=1)
-            steps.append((tokens[:, 0], states, writing))
-            writing = tokens[:, 0] != self.vocabulary.end
-        columns = (torch.stack(column, dim=1) for column in zip(*steps, strict=True))
-        return [
-            Clue(written[real].tolist(), states[real])
-            for written, states, real in zip(*columns, strict=True)
-        ]
+        end = self.vocabulary.end
+        written: list[list[int]] = [[] for _ in questions]
+        writing, steps = list(range(len(questions))), list[Tensor]()
+        while writing and len(steps) < limit:
+            steps.append(self._decode(tokens, memory, mask, cache)[:, -1])
+            tokens = torch.full_like(tokens[:, :1], end)
+            tokens[writing, 0] = self.logits(steps[-1][writing]).argmax(dim=1)
+            for row in writing:
+                written[row] = ended_at_a_repeat([*written[row], int(tokens[row])], end)
+            writing = [row for row in writing if written[row][-1] != end]
+        rows = zip(written, torch.stack(steps, dim=1), strict=True)
+        return [Clue(clue, states[: len(clue)]) for clue, states in rows]
 
     def forced_logits(self, sources: Sequence[Tensor], prefixes: Sequence[list[int]]) -> Tensor:
         """A row for each prefix's tokens and one for the token after, laid end to end."""
@@ -105,6 +104,14 @@ class Backbone(nn.Module, ABC):
             use_cache=cache is not None,
             **{"cache" if "cache" in known else "past_key_values": cache},
         ).last_hidden_state
+
+
+def ended_at_a_repeat(tokens: list[int], end: int) -> list[int]:
+    """A decoder that says something twice running has no more to say, and would go on looping."""
+    for period in range(1, len(tokens) // 2 + 1):
+        if tokens[-period:] == tokens[-2 * period : -period]:
+            return [*tokens[:-period], end]
+    return tokens
 
 
 def adapt(part: nn.Module, rank: int) -> None:

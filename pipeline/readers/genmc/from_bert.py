@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 import torch
@@ -12,11 +11,10 @@ from torch import Tensor, nn
 from transformers import AutoTokenizer, BertForMaskedLM, BertModel
 
 from pipeline.readers.base import Prompt
-from pipeline.readers.base_model import base_folder, tokenizer_json
-from pipeline.readers.bert.bert_network import BertMC
-from pipeline.readers.bert.encoding import MAX_POSITIONS, Encoded, Encoder, Layout
-from pipeline.readers.bert.folder import Architecture
+from pipeline.readers.base_model import base_folder
+from pipeline.readers.bert.encoding import MAX_POSITIONS, Encoded, Layout
 from pipeline.readers.genmc.backbone import Backbone, adapt
+from pipeline.readers.genmc.bert_states import BertStates
 from pipeline.readers.genmc.folder import Design
 from pipeline.readers.genmc.vocabulary import Vocabulary
 
@@ -28,11 +26,9 @@ _SPECIAL_TOKENS = 5
 class BertBackbone(Backbone):
     def __init__(self, design: Design) -> None:
         super().__init__()
-        self.encoder = _StatesOfBert(
-            Architecture(design.base, layers=design.layers, rank=design.rank)
-        )
+        self.encoder = BertStates(design)
+        del self.encoder.head
         folder = base_folder(design.base)
-        self._pairs = Encoder(tokenizer_json(folder), design.layout)
         # A Chinese BERT has no capital letters, so Latin text needs folding too.
         self.vocabulary = Vocabulary(AutoTokenizer.from_pretrained(folder), always_fold=True)
         self.lead = self.vocabulary.opening
@@ -58,35 +54,13 @@ class BertBackbone(Backbone):
             zeros = np.zeros(len(ids), dtype=np.int64)
             return Encoded(zeros + ids, np.arange(len(ids)), zeros, zeros, zeros, Layout.ONE_PASS)
 
-        return self.encoder(list(map(unmarked, sequences)))
+        return self.encoder.states(list(map(unmarked, sequences)))
 
     def encode_pairs(self, prompts: Sequence[Prompt]) -> list[list[Tensor]]:
-        sequences = [part for prompt in prompts for part in self._pairs.encode(prompt)]
-        pairs = (
-            states[np.flatnonzero(np.isin(sequence.owners, (0, owner)) & (sequence.segments > 0))]
-            for sequence, states in zip(sequences, self.encoder(sequences), strict=True)
-            for owner in range(1, sequence.owners[-1] + 1)
-        )
-        return [list(islice(pairs, len(prompt.candidates))) for prompt in prompts]
+        return [list(map(torch.cat, pairs)) for pairs in self.encoder.pairs(prompts)]
 
     def logits(self, states: Tensor) -> Tensor:
         return self.head(self.transform(states))
-
-
-class _StatesOfBert(BertMC):
-    """BERT-MC's adapted and marked layers, giving every token's state instead of scores."""
-
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        del self.head
-
-    def forward(self, batch: Sequence[Encoded]) -> list[Tensor]:
-        states = self.embed(batch)
-        for depth in range(len(self.layers)):
-            if depth == self.frozen:
-                states = states + self.marks(self.joined([sequence.marks for sequence in batch]))
-            states = self.run_layer(depth, states, states, batch, [0] * len(batch))
-        return list(states.split([len(sequence.tokens) for sequence in batch]))
 
 
 def _decoder_from(bert: BertModel) -> BertModel:

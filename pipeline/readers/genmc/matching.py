@@ -16,11 +16,11 @@ _HEAD_WIDTH = 64
 class Fusion(nn.Module):
     """One BERT-style layer over [question; clue]."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, inner_width: int) -> None:
         super().__init__()
         heads = width // math.gcd(width, _HEAD_WIDTH)
         self.layer = nn.TransformerEncoderLayer(
-            width, heads, 4 * width, dropout=0.0, activation="gelu", batch_first=True
+            width, heads, inner_width, dropout=0.0, activation="gelu", batch_first=True
         )
 
     def forward(self, questions: Sequence[Tensor], clues: Sequence[Tensor]) -> list[Tensor]:

@@ -1,18 +1,29 @@
-"""GenMC as a reader."""
+"""GenMC as a reader, and as the writer of clues."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 
 from pipeline.planning.plan import Plan
 from pipeline.readers.base import Prompt, Result, Scores, Unread
-from pipeline.readers.genmc.backbone import Clue
+from pipeline.readers.genmc.choosing import ChoosingGenMC
+from pipeline.readers.genmc.decoding import DecodingGenMC
+from pipeline.readers.genmc.folder import Generator, Trained
 from pipeline.readers.genmc.network import GenMC
-from pipeline.readers.genmc.vocabulary import in_script_of
+from pipeline.records import Evidence
 from pipeline.words import Words
+
+
+def open_network(trained: Trained) -> GenMC:
+    """Ready to answer, and no longer to train."""
+    design = trained.design
+    network = (ChoosingGenMC if design.generator is Generator.TERMS else DecodingGenMC)(design)
+    network.load(trained)
+    network.merge_adapters()
+    return network
 
 
 class GenMCReader:
@@ -20,7 +31,7 @@ class GenMCReader:
 
     def __init__(self, network: GenMC, fingerprint: str, batch_size: int = 1) -> None:
         self.fingerprint, self.batch_size = fingerprint, batch_size
-        self._network, self._words = network, network.backbone.vocabulary
+        self._network = network
         # As an enhancer it is called from the other reader's threads.
         self._lock = threading.RLock()
 
@@ -28,13 +39,11 @@ class GenMCReader:
         with self._lock:
             return self._network.room(stem, candidates)
 
-    def clue(self, plan: Plan) -> str:
-        """The clue alone, which needs no evidence and so can help to find some."""
+    def clue(self, plan: Plan, look_up: Callable[[], Sequence[Evidence]]) -> str:
         with self._lock, torch.inference_mode():
             if not self._can_read(plan) or self.room(plan.stem, plan.candidates) < 0:
                 return ""
-            _, [clue] = self._network.write_clues([plan.stem])
-            return self._shown(plan, clue)
+            return self._network.clue(plan, look_up)
 
     def score(self, prompts: Sequence[Prompt]) -> list[Result]:
         base = self._network.design.base
@@ -54,17 +63,14 @@ class GenMCReader:
         output = self._network(prompts)
         return [
             Scores(
-                tuple(output.choice[at].tolist()),
-                tuple(self._network.entailment(output.features[at])[:, 0].tolist()),
-                self._shown(prompt.plan, output.clues[at]) if output.clues else "",
+                tuple(choice.tolist()),
+                tuple(self._network.entailment(features)[:, 0].tolist()),
+                prompt.plan.clue,
             )
-            for at, prompt in enumerate(prompts)
+            for prompt, choice, features in zip(
+                prompts, output.choice, output.features, strict=True
+            )
         ]
 
     def _can_read(self, plan: Plan) -> bool:
-        return self._words.represents([plan.topic, *plan.candidates])
-
-    def _shown(self, plan: Plan, clue: Clue) -> str:
-        """A statement's stem is our own wording, so its clue says nothing."""
-        wording = "".join([plan.stem, *plan.candidates])
-        return in_script_of(wording, self._words.text(clue.tokens)) if plan.topic else ""
+        return self._network.vocabulary.represents([plan.topic, *plan.candidates])

@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 
-from opencc import OpenCC
 from transformers import PreTrainedTokenizerBase
 
 from pipeline.text.folding import HAN, fold
@@ -56,16 +54,3 @@ class Vocabulary:
             self._known[letter] = self._tokenizer.unk_token_id not in self.ids(letter)
         known = sum(count for letter, count in letters.items() if self._known[letter])
         return known >= _LEAST_KNOWN_SHARE * letters.total()
-
-
-def in_script_of(question: str, clue: str) -> str:
-    """Clues are generated folded, so a question in Traditional characters has its own put back."""
-    if _converter("t2s").convert(han := "".join(_HAN.findall(question))) == han:
-        return clue
-    as_written = {_converter("s2tw").convert(fold(letter)): letter for letter in han}
-    return "".join(as_written.get(letter, letter) for letter in _converter("s2tw").convert(clue))
-
-
-@cache
-def _converter(direction: str) -> OpenCC:
-    return OpenCC(direction)

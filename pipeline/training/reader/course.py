@@ -17,6 +17,7 @@ from pipeline.readers.manifest import CHECKPOINT
 from pipeline.records import Item
 from pipeline.text.folding import fold
 from pipeline.training.reader.groups import read_groups
+from pipeline.training.reader.pairs import TermSampler
 from pipeline.training.reader.request import Request
 from pipeline.training.reader.sampling import Exercise, Sampler
 from pipeline.words import Words, verbatim
@@ -59,18 +60,21 @@ def train(
     import torch
 
     from pipeline.readers.torch_int8 import quantise_frozen_layers
+    from pipeline.training.reader.genmc import ChoosingTrainee
     from pipeline.training.reader.loop import Recipe, Run, start_accelerator
     from pipeline.training.reader.trainees import trainee_for
 
     accelerator = start_accelerator(cpu_only=request.int8)
     torch.manual_seed(request.seed)
+    items = _apart_from(dev, items)
     trainee = trainee_for(request, items)
     if request.int8:
         quantise_frozen_layers(trainee)
     rarity, ranking = lexical.rarity, lexical.calibration.ranking
     retrieved = RetrievedEvidence(index, rarity, ranking) if index else None
     sampler = Sampler(trainee.room, request.evidence_tokens, rarity, retrieved)
-    items = _apart_from(dev, items)
+    if isinstance(trainee, ChoosingTrainee):
+        sampler = trainee.offering_terms(sampler)
     if request.skip_long:
         items = _short(items, request.evidence_tokens)
     exercises: list[Exercise] = [*_usable(items, sampler), *groups]
@@ -120,6 +124,8 @@ def _usable(items: Sequence[Item], sampler: Sampler) -> list[Item]:
             )
         )
     why = Words("lack a key, are fill-in questions or are too long", "沒有答案、是填充題或太長")
+    if isinstance(sampler, TermSampler) and sampler.generator_only:
+        why = Words("have no answer that a clue could give", "沒有可作為線索的答案")
     _report(len(items) - len(kept), why)
     return kept
 

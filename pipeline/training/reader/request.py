@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from pipeline.errors import InputError
@@ -10,6 +10,8 @@ from pipeline.readers.bert import folder as bert_folder
 from pipeline.readers.genmc import folder as genmc_folder
 from pipeline.readers.manifest import is_model_folder
 from pipeline.words import Words
+
+_FOR_GENMC = ("variant", "generator_weight", "generator_only", "answers")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +34,9 @@ class Request:
     int8: bool = False
     variant: str | None = None
     generator_weight: float | None = None
+    generator_only: bool = False
+    answers: tuple[Path, ...] = ()
+    """The questions whose answers a GenMC may give as clues, if not the training questions."""
 
     @property
     def start(self) -> Path | None:
@@ -42,12 +47,30 @@ class Request:
 
     def __post_init__(self) -> None:
         genmc = self.reader == "genmc"
-        others = ("evidence_layers", "groups") if genmc else ("variant", "generator_weight")
-        if given := tuple(name for name in others if getattr(self, name) not in (None, ())):
+        others = ("evidence_layers", "groups") if genmc else _FOR_GENMC
+        unset = {field.name: field.default for field in fields(self)}
+        if given := tuple(name for name in others if getattr(self, name) != unset[name]):
             raise InputError(
                 Words(
                     f"This setting is not for the {self.reader} reader.",
                     f"這項設定不適用於 {self.reader} 模型。",
                     (*given, "reader"),
+                )
+            )
+        if self.generator_only and self.dev:
+            raise InputError(
+                Words(
+                    "Dev questions measure the reader, which this run does not train.",
+                    "驗證題用來評量作答的表現，而這次只訓練線索產生器。",
+                    ("dev", "generator_only"),
+                )
+            )
+        weak = self.variant == genmc_folder.Variant.WEAK_CLUE or self.generator_weight == 0
+        if self.generator_only and weak:
+            raise InputError(
+                Words(
+                    "Without the generator's loss, the generator alone would learn nothing.",
+                    "不計線索產生器的損失，單獨訓練它就學不到任何東西。",
+                    ("generator_only", "generator_weight", "variant"),
                 )
             )

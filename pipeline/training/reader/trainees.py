@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pipeline.errors import InputError
+from pipeline.exams import read_exam
 from pipeline.readers.base_model import DEFAULT_BASE, PAPERS_BASE
 from pipeline.readers.bert import folder as bert_folder
 from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.genmc import folder as genmc_folder
+from pipeline.readers.genmc.folder import Design, Generator, Variant
 from pipeline.records import Item
 from pipeline.training.reader.bert import BertTrainee
 from pipeline.training.reader.loop import Trainee
 from pipeline.training.reader.request import Request
 from pipeline.words import Words, verbatim
+
+_log = logging.getLogger(__name__)
 
 
 def trainee_for(request: Request, items: Sequence[Item]) -> Trainee:
@@ -40,34 +45,84 @@ def _bert(request: Request) -> Trainee:
 
 
 def _genmc(request: Request, items: Sequence[Item]) -> Trainee:
-    from pipeline.readers.genmc.from_bert import BertBackbone
-    from pipeline.training.reader.genmc import GenMCTrainee
+    from pipeline.training.reader.genmc import ChoosingTrainee, DecodingTrainee
 
-    folder = request.start
-    start = genmc_folder.open_trained(folder) if folder else None
-    if start and (request.layers or request.variant not in (None, start.design.variant)):
+    folder, start, reader = request.start, None, None
+    if folder and (folder / bert_folder.ADAPTER).is_file():
+        reader = bert_folder.open_model(folder)
+    elif folder:
+        start = genmc_folder.open_trained(folder)
+    if (folder and request.layers) or (
+        start and request.variant not in (None, start.design.variant)
+    ):
         raise _already_trained(request, "layers", "variant")
-    design = start.design if start else genmc_folder.Design(_base(request, PAPERS_BASE))
-    design = replace(
-        design,
-        variant=genmc_folder.Variant(request.variant or design.variant),
-        layers=request.layers or design.layers,
-        layout=Layout(request.layout or design.layout),
-    )
-    weight = request.generator_weight
-    trainee = GenMCTrainee(design, 1.0 if weight is None else weight)
-    needs_bert = request.layers or request.layout == Layout.ONE_PASS
-    if needs_bert and not isinstance(trainee.network.backbone, BertBackbone):
+    design = start.design if start else _new_design(request, reader)
+    design = replace(design, layout=Layout(request.layout or design.layout))
+    _check_design(request, design, from_reader=bool(reader))
+    weight = 1.0 if request.generator_weight is None else request.generator_weight
+    trainee: ChoosingTrainee | DecodingTrainee
+    if design.generator is Generator.TERMS:
+        trainee = ChoosingTrainee(design, weight, generator_only=request.generator_only)
+    else:
+        trainee = DecodingTrainee(design, weight)
+    trainee.check_language(items)
+    if start:
+        trainee.network.load(start)
+    if isinstance(trainee, ChoosingTrainee):
+        if reader:
+            trainee.network.start_from(reader.adapter)
+        trainee.remember(_read(request.answers) if request.answers else items)
+    return trainee
+
+
+def _new_design(request: Request, reader: bert_folder.ModelFolder | None) -> Design:
+    from pipeline.readers.genmc.bases import is_bert
+
+    variant = Variant(request.variant or Variant.GENMC)
+    if reader:
+        shape = reader.architecture
+        design = Design(shape.base, variant, shape.layers, shape.layout, shape.rank)
+        design = replace(design, evidence_layers=shape.evidence_layers)
+    else:
+        design = Design(_base(request, PAPERS_BASE), variant)
+        design = replace(design, layers=request.layers or design.layers)
+    chooses = variant.matches and is_bert(design.base)
+    return replace(design, generator=Generator.TERMS if chooses else Generator.DECODER)
+
+
+def _check_design(request: Request, design: Design, *, from_reader: bool) -> None:
+    from pipeline.readers.genmc.bases import is_bert
+
+    if (request.layers or request.layout == Layout.ONE_PASS) and not is_bert(design.base):
         what = Words(
             "It is not a BERT, so its layers and layout cannot be chosen.",
             "它不是 BERT，無法指定層數與輸入格式。",
             ("layers", "layout"),
         )
         raise InputError(what, verbatim(design.base))
-    trainee.check_language(items)
-    if start:
-        trainee.network.load(start)
-    return trainee
+    needs = {
+        "model": from_reader,
+        "generator_only": request.generator_only,
+        "answers": request.answers,
+    }
+    if design.generator is Generator.DECODER and (given := tuple(filter(needs.get, needs))):
+        what = Words(
+            "This is only for a GenMC that chooses its clues among terms, and this one decodes.",
+            "這只適用於從詞彙中挑選線索的 GenMC，而這個模型是逐字產生線索的。",
+            given,
+        )
+        remedy = Words(
+            "Start from a BERT, with the variant genmc.",
+            "請以 BERT 為基礎模型，並選用 genmc。",
+            ("variant",),
+        )
+        raise InputError(what, verbatim(request.model or design.base), remedy)
+
+
+def _read(files: Sequence[Path]) -> Iterator[Item]:
+    for exam in map(read_exam, files):
+        _log.log(logging.WARNING if exam.problems else logging.INFO, exam.summary())
+        yield from exam.items
 
 
 def _base(request: Request, default: str) -> str:

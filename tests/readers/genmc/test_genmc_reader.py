@@ -1,17 +1,20 @@
+import re
 from dataclasses import replace
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from transformers import AutoModelForSeq2SeqLM
 
 from pipeline.errors import InputError
 from pipeline.readers.base import Scores, Unread
 from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.genmc import folder
+from pipeline.readers.genmc.backbone import ended_at_a_repeat
+from pipeline.readers.genmc.decoding import DecodingGenMC
 from pipeline.readers.genmc.folder import Design, Variant, open_trained, save_trained
-from pipeline.readers.genmc.network import GenMC
-from pipeline.readers.genmc.reader import GenMCReader
-from pipeline.readers.genmc.vocabulary import in_script_of
+from pipeline.readers.genmc.reader import GenMCReader, open_network
 from tests.readers.genmc import tiny
 
 
@@ -20,7 +23,7 @@ def build(tmp_path_factory):
     def network(kind, variant=Variant.GENMC, **design):
         base = tiny.backbone(kind, tmp_path_factory.getbasetemp())
         torch.manual_seed(1)
-        return GenMC(Design(base, variant, **design))
+        return DecodingGenMC(Design(base, variant, **design))
 
     return network
 
@@ -38,7 +41,26 @@ def test_batching_and_padding_change_no_score(build, kind, variant):
         assert len(set(alone.choice)) == len(item.question.options)
         assert batched.choice == pytest.approx(alone.choice, abs=1e-4)
         assert batched.entailment == pytest.approx(alone.entailment, abs=1e-4)
-        assert batched.clue == alone.clue
+
+
+@pytest.mark.parametrize("kind", tiny.KINDS)
+def test_a_batch_in_training_decodes_as_each_question_does_alone(build, kind):
+    network, stems = build(kind), [item.question.stem for item in tiny.items_for(kind)]
+    for stem, batched in zip(stems, network.write_clues(stems)[1], strict=True):
+        _, [alone] = network.write_clues([stem])
+        assert batched.tokens == alone.tokens
+        assert torch.allclose(batched.states, alone.states, atol=1e-4)
+
+
+@given(st.text("abc", max_size=12))
+def test_a_clue_is_what_was_written_before_its_first_repeat(text):
+    written = []
+    for letter in text:
+        if (written := ended_at_a_repeat([*written, letter], "."))[-1] == ".":
+            break
+    clue, repeats = "".join(written), re.compile(r"(.+)\1").search
+    assert not repeats(clue) and text.startswith(clue.rstrip("."))
+    assert clue.endswith(".") == bool(repeats(text))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +83,8 @@ def test_cached_decoding_matches_the_pretrained_model(build, kind):
         input_ids=torch.tensor([backbone.vocabulary.frame(backbone.vocabulary.ids(stem))]),
         decoder_input_ids=torch.tensor([backbone.lead + clue.tokens[:-1]]),
     ).logits[0, len(backbone.lead) - 1 :]
-    assert reference.argmax(dim=1).tolist() == clue.tokens
+    # The closing token may stand where a repeat began.
+    assert reference.argmax(dim=1).tolist()[:-1] == clue.tokens[:-1] != []
     assert torch.allclose(backbone.logits(clue.states), reference, atol=1e-4)
     assert torch.allclose(
         backbone.forced_logits(questions, [clue.tokens[:-1]]), reference, atol=1e-4
@@ -101,11 +124,6 @@ def test_a_question_in_an_unknown_script_is_not_guessed(build):
     assert isinstance(english, Scores)
 
 
-def test_a_clue_is_shown_in_the_script_of_its_question():
-    assert in_script_of("臺灣的港口在哪裡？", "台南渔港") == "臺南漁港"
-    assert in_script_of("台湾的港口在哪里？", "台南渔港") == "台南渔港"
-
-
 @pytest.mark.parametrize("kind", tiny.KINDS)
 def test_a_saved_model_is_rebuilt_from_small_files(build, kind, tmp_path, monkeypatch):
     monkeypatch.setattr(folder, "_LARGEST_PART", 20_000)
@@ -116,9 +134,7 @@ def test_a_saved_model_is_rebuilt_from_small_files(build, kind, tmp_path, monkey
     save_trained(tmp_path, network.design, network.trained_weights(), {})
     trained = open_trained(tmp_path)
     assert len(trained.parts) == len(list(tmp_path.glob("*.safetensors"))) > 1
-    rebuilt = GenMC(trained.design)
-    rebuilt.load(trained)
-    rebuilt.merge_adapters()
+    rebuilt = open_network(trained)
     [before], [after] = (score(one, tiny.items_for(kind)[0]) for one in (network, rebuilt))
     assert after.choice == pytest.approx(before.choice, abs=1e-4)
     (tmp_path / trained.parts[0]).write_bytes(b"cut short")

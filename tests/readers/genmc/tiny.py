@@ -1,6 +1,7 @@
 """Tiny, randomly initialised backbones, and model-written questions for them."""
 
 import string
+from dataclasses import replace
 
 import torch
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, processors
@@ -46,9 +47,9 @@ def items_for(kind):
     return CHINESE if kind == "bert" else ENGLISH
 
 
-def prompt(one):
+def prompt(one, clue=""):
     cited = [Citation(Passage(Source.GOLD, "", text), text) for text in one.evidence or ()]
-    return Prompt(make_plan(one.question), tuple(cited))
+    return Prompt(replace(make_plan(one.question), clue=clue), tuple(cited))
 
 
 def example(one):

@@ -7,7 +7,7 @@ from torch.nn import functional
 from pipeline.readers.genmc.folder import Design, Variant
 from pipeline.readers.genmc.reader import GenMCReader
 from pipeline.readers.torch_int8 import quantise_frozen_layers
-from pipeline.training.reader.genmc import GenMCTrainee
+from pipeline.training.reader.genmc import DecodingTrainee
 from tests.readers.genmc import tiny
 
 
@@ -16,7 +16,7 @@ def build(tmp_path_factory):
     def trainee(kind, variant=Variant.GENMC, generator_weight=1.0):
         base = tiny.backbone(kind, tmp_path_factory.getbasetemp())
         torch.manual_seed(1)
-        return GenMCTrainee(Design(base, variant), generator_weight)
+        return DecodingTrainee(Design(base, variant), generator_weight)
 
     return trainee
 
@@ -88,12 +88,14 @@ def test_it_fits_a_small_set(build, kind, variant):
         optimizer.zero_grad()
         trainee(examples)[0].backward()
         optimizer.step()
-    scores = GenMCReader(trainee.network, "").score([one.prompt for one in examples])
+    reader = GenMCReader(trainee.network, "")
+    scores = reader.score([one.prompt for one in examples])
     for example, got in zip(examples, scores, strict=True):
         pick = min if example.negated else max
         assert got.choice.index(pick(got.choice)) == example.contests[0].winner
     if (kind, variant) == ("bert", "genmc"):
-        assert [got.clue for got in scores[:4]] == ["蜂蜜", "冰塊", "漁港", "師傅"]
+        clues = [reader.clue(one.prompt.plan, list) for one in examples[:4]]
+        assert clues == ["蜂蜜", "冰塊", "漁港", "師傅"]
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="int8 needs an x86 CPU")
