@@ -31,7 +31,11 @@ def main() -> None:
     add = parser.add_argument_group("ssqa").add_argument
     add("--model", metavar="DIR", help="a trained GenMC (default: the shipped one)")
     add("--index", type=Path, default=Path("indexes/ssqa"), metavar="DIR")
-    add("--ablate", action="store_true", help="also let GenMC read without its clue")
+    add(
+        "--ablate",
+        action="store_true",
+        help="also choose clues with no network, and read with none",
+    )
     add("--save", type=Path, metavar="FILE", help="store its calibration, with the fitted share")
     options = parser.parse_args()
     try:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from benchmarks.genmc_clues import by_priors, print_clues, print_examples
 from benchmarks.genmc_figures import accuracy, against, sample
 from benchmarks.remembering import Remembering, RememberingGenMC
 from pipeline.answering.answerer import Answerer, Reading
@@ -21,14 +21,12 @@ from pipeline.readers.genmc.enhancer import joined
 from pipeline.records import LETTERS, Answer, Item
 from pipeline.selection.calibration import save_calibration
 from pipeline.selection.decision import Method
-from pipeline.text.folding import bare
 from pipeline.training.calibration.question_sets import GOLD, RETRIEVED, usual_sets
 from pipeline.training.calibration.study import FOLDS, Figures, Study, lesson_of
 from pipeline.words import verbatim
 
 _SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 _CLOSED = "no evidence"
-_STUTTER = re.compile(r"(.+)\1")
 
 Readings = list[tuple[Item, Reading]]
 
@@ -46,12 +44,16 @@ def ssqa(options: argparse.Namespace) -> None:
         study = Study(alone, usual_sets(items, index), with_progress)
         readings = {name: study.readings[name] for name in (GOLD, RETRIEVED)}
         readings[_CLOSED] = read(alone, items)
-        print_clues(readings)
+        clues = {name: [(i, r.plan.clue) for i, r in own] for name, own in readings.items()}
+        retrieved = RetrievedEvidence(index, default.rarity, default.calibration.ranking)
+        if options.ablate:
+            clues["by the priors alone"] = by_priors(options.model, retrieved, items)
+        print_clues(clues)
+        print_examples(clues[RETRIEVED][:10], clues[_CLOSED][:10])
         print_alone(alone, study, readings)
         if options.ablate:
             print_without_clues(alone, readings)
         default = replace(default, reader=reader)
-        retrieved = RetrievedEvidence(index, default.rarity, default.calibration.ranking)
         share = print_enhancer(default, writer, retrieved, items)
     if options.save:
         save_calibration(options.save, study.fit(), share)
@@ -61,27 +63,6 @@ def read(answerer: Answerer, items: Sequence[Item]) -> Readings:
     readings = answerer.read(item.question for item in items)
     shown = with_progress(items, verbatim(answerer.model.reader.fingerprint))
     return list(zip(shown, readings, strict=True))
-
-
-def print_clues(readings: dict[str, Readings]) -> None:
-    print("| Setting | n | Holds the key, or lies in it | Is the key | Empty | Stutters | ", end="")
-    print("Empty, or has a character twice |\n|---|---|---|---|---|---|---|")
-    for setting, own in readings.items():
-        pairs = [(bare(reading.plan.clue), bare(key_of(item))) for item, reading in own]
-        columns = (
-            [min(len(clue), len(key)) >= 2 and (key in clue or clue in key) for clue, key in pairs],
-            [clue == key for clue, key in pairs],
-            [not clue for clue, _ in pairs],
-            [bool(_STUTTER.search(clue)) for clue, _ in pairs],
-            [not clue or len(set(clue)) < len(clue) for clue, _ in pairs],
-        )
-        print(f"| {setting} | {len(pairs)} | {' | '.join(map(accuracy, columns))} |")
-    print("\n| Id | Question | Key | Clue | With no evidence |\n|---|---|---|---|---|")
-    for (item, reading), (_, closed) in zip(
-        readings[RETRIEVED][:10], readings[_CLOSED], strict=False
-    ):
-        cells = item.question.id, item.question.stem, key_of(item), reading.plan.clue
-        print(f"| {' | '.join(cells)} | {closed.plan.clue} |")
 
 
 def print_alone(answerer: Answerer, study: Study, readings: dict[str, Readings]) -> None:
@@ -174,8 +155,3 @@ def graded(answered: Iterable[tuple[Item, Answer]]) -> list[bool]:
 def surprise(item: Item, answer: Answer) -> float:
     keyed = zip(LETTERS, answer.scores, strict=False)
     return -math.log(max(sum(chance for letter, chance in keyed if item.grade(letter)), 1e-6))
-
-
-def key_of(item: Item) -> str:
-    keyed = zip(LETTERS, item.question.options, strict=False)
-    return "、".join(option for letter, option in keyed if item.grade(letter))
