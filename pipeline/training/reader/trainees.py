@@ -13,9 +13,11 @@ from pipeline.readers.base_model import DEFAULT_BASE, PAPERS_BASE
 from pipeline.readers.bert import folder as bert_folder
 from pipeline.readers.bert.encoding import Layout
 from pipeline.readers.genmc import folder as genmc_folder
+from pipeline.readers.genmc.bases import is_bert
 from pipeline.readers.genmc.folder import Design, Generator, Variant
 from pipeline.records import Item
 from pipeline.training.reader.bert import BertTrainee
+from pipeline.training.reader.genmc import ChoosingTrainee, DecodingTrainee
 from pipeline.training.reader.loop import Trainee
 from pipeline.training.reader.request import Request
 from pipeline.words import Words, verbatim
@@ -45,16 +47,13 @@ def _bert(request: Request) -> Trainee:
 
 
 def _genmc(request: Request, items: Sequence[Item]) -> Trainee:
-    from pipeline.training.reader.genmc import ChoosingTrainee, DecodingTrainee
-
     folder, start, reader = request.start, None, None
     if folder and (folder / bert_folder.ADAPTER).is_file():
         reader = bert_folder.open_model(folder)
     elif folder:
         start = genmc_folder.open_trained(folder)
-    if (folder and request.layers) or (
-        start and request.variant not in (None, start.design.variant)
-    ):
+    another_variant = start and request.variant not in (None, start.design.variant)
+    if another_variant or (folder and request.layers):
         raise _already_trained(request, "layers", "variant")
     design = start.design if start else _new_design(request, reader)
     design = replace(design, layout=Layout(request.layout or design.layout))
@@ -76,8 +75,6 @@ def _genmc(request: Request, items: Sequence[Item]) -> Trainee:
 
 
 def _new_design(request: Request, reader: bert_folder.ModelFolder | None) -> Design:
-    from pipeline.readers.genmc.bases import is_bert
-
     variant = Variant(request.variant or Variant.GENMC)
     if reader:
         shape = reader.architecture
@@ -91,8 +88,6 @@ def _new_design(request: Request, reader: bert_folder.ModelFolder | None) -> Des
 
 
 def _check_design(request: Request, design: Design, *, from_reader: bool) -> None:
-    from pipeline.readers.genmc.bases import is_bert
-
     if (request.layers or request.layout == Layout.ONE_PASS) and not is_bert(design.base):
         what = Words(
             "It is not a BERT, so its layers and layout cannot be chosen.",
