@@ -154,6 +154,7 @@ def test_mistakes_name_their_remedy(exam, options, message, tmp_path, monkeypatc
 
 def test_the_shipped_model_answers_without_training_first(demo_index, capsys):
     question = ["達悟族住在哪一座島？", "金門", "蘭嶼", "--index", str(demo_index)]
-    assert main(["ask", *question, "--reader", "genmc", "--method", "jjs"]) == 0
-    printed = capsys.readouterr().out
-    assert "Answer: B" in printed and "Clue: " in printed
+    assert main(["ask", *question, "--reader", "genmc"]) == 0
+    printed = capsys.readouterr()
+    assert "Answer: B" in printed.out and "Clue: 蘭嶼" in printed.out
+    assert "calibration" not in printed.err
