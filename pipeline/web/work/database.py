@@ -1,20 +1,14 @@
-"""The SQLite file of the saved work, and the JSON in which records are kept there."""
+"""The SQLite file of the saved work."""
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
-from cattrs.preconf.json import make_converter
-
-from pipeline.errors import InputError, TextbookQAError
+from pipeline.errors import TextbookQAError, newer_format
 from pipeline.words import Words, verbatim
-
-T = TypeVar("T")
 
 FORMAT = 1
 """Covers the tables, and the fields of the records in them. A new field with a default is free."""
@@ -38,19 +32,6 @@ _TABLES = (
 )
 _WAIT_SECONDS = 60
 
-_converter = make_converter()
-_converter.register_unstructure_hook(Words, lambda w: [str(w), w.chinese, w.settings, w.command])
-_converter.register_structure_hook(Words, lambda w, _: Words(w[0], w[1], tuple(w[2]), w[3]))
-_converter.register_structure_hook_func(lambda kind: kind is object, lambda value, _: value)
-
-
-def to_json(record: object) -> str:
-    return json.dumps(_converter.unstructure(record), separators=(",", ":"), default=float)
-
-
-def from_json(text: str, kind: type[T]) -> T:
-    return _converter.structure(json.loads(text), kind)
-
 
 class Database:
     """Any thread, and any number of servers, may use it."""
@@ -60,15 +41,7 @@ class Database:
         with self.transaction() as database:
             [version] = database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
-                raise InputError(
-                    Words(
-                        f"The saved work has the newer format {version}; "
-                        f"this release reads format {FORMAT}.",
-                        f"儲存的資料是較新的第 {version} 版格式，這個版本只能讀第 {FORMAT} 版。",
-                    ),
-                    verbatim(path),
-                    Words("Upgrade textbook-qa.", "請升級 textbook-qa。"),
-                )
+                raise newer_format(path)
             if not version:
                 for statement in (*_TABLES, f"PRAGMA user_version = {FORMAT}"):
                     database.execute(statement)

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal, TypeVar
 
+from pipeline.codec import from_json, to_json
 from pipeline.errors import InputError
 from pipeline.records import Item
 from pipeline.web.discards import KEPT_SECONDS
-from pipeline.web.work.database import Database, from_json, to_json
+from pipeline.web.work.database import Database
 from pipeline.web.work.saved import Entry, File, Reading, SavedExam, Summary
 from pipeline.words import Words
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.codec import from_json, to_json
 from pipeline.errors import InputError, TextbookQAError
 from pipeline.records import Flag, Item, Key, Question
-from pipeline.web.work.database import from_json, to_json
 from pipeline.web.work.store import Store
 from pipeline.words import Words
 from tests.web.servers import ended, serving
@@ -50,7 +50,7 @@ def test_a_newer_format_and_a_damaged_file_are_refused_and_left_alone(tmp_path):
         database.execute("PRAGMA user_version = 2")
     damaged.write_text("not a database" * 100)
     before = newer.read_bytes(), damaged.read_bytes()
-    with pytest.raises(InputError, match="newer format 2"):
+    with pytest.raises(InputError, match="made by a newer"):
         Store(newer)
     with pytest.raises(TextbookQAError, match="damaged"):
         Store(damaged)
