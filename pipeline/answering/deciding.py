@@ -16,7 +16,6 @@ from pipeline.selection.confidence import with_confidence
 from pipeline.selection.decision import Method, from_reply
 from pipeline.selection.judgments import Grounds, grounds_of
 from pipeline.selection.paper import select_as_in_paper
-from pipeline.selection.sentences import SURE_RECKONING
 from pipeline.selection.signs import Signs
 from pipeline.words import Words
 
@@ -49,7 +48,7 @@ def decide(
     basis = Basis.GENERAL_KNOWLEDGE
     if grounds.deciding:
         basis = _BASES.get(grounds.deciding[0].source, Basis.TEXTBOOK)
-    computed = any(one and one.sureness >= SURE_RECKONING for one in signs.reckonings)
+    computed = any(one and one.is_sure for one in signs.reckonings)
     raised = {
         Flag.NO_EVIDENCE: not signs.prompt.evidence,
         Flag.NOT_COVERED: basis is not Basis.TEXTBOOK and not plan.question.passage,
@@ -115,6 +114,6 @@ def _citations(signs: Signs, grounds: Grounds) -> tuple[Citation, ...]:
 
 def _used(signs: Signs, grounds: Grounds) -> Iterable[Ground]:
     for reckoning in signs.reckonings:
-        if reckoning and reckoning.sureness >= SURE_RECKONING:
+        if reckoning and reckoning.is_sure:
             yield from reckoning.grounds
     yield from ((one.passage, one.support) for one in grounds.judgments if one.passage)

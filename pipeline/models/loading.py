@@ -17,18 +17,16 @@ from pipeline.readers.genmc import folder as genmc_folder
 from pipeline.readers.genmc.enhancer import EnhancedReader
 from pipeline.readers.lexical import LexicalReader
 from pipeline.selection.calibration import CALIBRATION, Calibration, load_calibration, load_share
-from pipeline.selection.precedents import Precedents
-from pipeline.text.overlap import Rarity
+from pipeline.selection.precedents import SHIPPED_PRECEDENTS, Precedents
+from pipeline.text.overlap import SHIPPED_COUNTS, Rarity
 from pipeline.words import Words, verbatim
 
 if TYPE_CHECKING:
     from pipeline.readers.genmc.reader import GenMCReader
 
 LEXICAL = Path(__file__).with_name("lexical")
-TABLES = Path(__file__).with_name("tables")
-COUNTS, PRECEDENTS = "gram_counts.json", "precedents.npz"
 # Fitted for a BERT with the two heads that GenMC has too, and no verdicts.
-_WITHOUT_VERDICTS = TABLES / "two-head-calibration.json"
+_WITHOUT_VERDICTS = Path(__file__).with_name("tables") / "two-head-calibration.json"
 _log = logging.getLogger(__name__)
 
 
@@ -108,11 +106,12 @@ def _bundle(reader: Reader, folder: Path, borrowed: Path) -> Model:
 
 
 def _tables(folder: Path) -> tuple[Rarity, Precedents]:
-    return Rarity(_table(folder, COUNTS)), Precedents(_table(folder, PRECEDENTS))
+    return Rarity(_table(folder, SHIPPED_COUNTS)), Precedents(_table(folder, SHIPPED_PRECEDENTS))
 
 
-def _table(folder: Path, name: str) -> Path:
-    return folder / name if (folder / name).is_file() else TABLES / name
+def _table(folder: Path, shipped: Path) -> Path:
+    own = folder / shipped.name
+    return own if own.is_file() else shipped
 
 
 def _calibration(file: Path) -> Calibration:

@@ -32,7 +32,8 @@ CANDIDATE = _declare(
     network="choice covered_choice entailment covered_entailment supported contradicted "
     "standing above_gap",
     overlap="overlap own_overlap found proximity link verbatim rarest_missing scatter denied",
-    precedents="precedent_held precedent_failed precedent_said precedent_reversed",
+    precedents="precedent_held precedent_failed precedent_said precedent_reversed "
+    "closest_held closest_failed closest_said closest_reversed association",
     computed="computed matched mismatched",
     wording="in_stem length denial absolute",
     setting="coverage bias",

@@ -13,7 +13,7 @@ from pipeline.records import Judgment, Verdict
 from pipeline.selection.blend import holding_logits, is_read
 from pipeline.selection.calibration import Calibration
 from pipeline.selection.decision import Decision, sigmoid
-from pipeline.selection.sentences import SURE_RECKONING, bearing_sentence
+from pipeline.selection.sentences import bearing_sentence
 from pipeline.selection.signs import Signs
 
 _OPPOSITE = {Verdict.SUPPORTED: Verdict.CONTRADICTED, Verdict.CONTRADICTED: Verdict.SUPPORTED}
@@ -78,7 +78,7 @@ def _chances(signs: Signs, at: int, holds: float) -> tuple[float, float]:
     if signs.plan.form is Form.STATEMENT:
         return holds, 1 - holds
     reckoning = signs.reckonings[at]
-    if reckoning and reckoning.sureness >= SURE_RECKONING:
+    if reckoning and reckoning.is_sure:
         if not reckoning.holds:
             return (1 - reckoning.sureness) * holds, reckoning.sureness
         if reckoning.operation is not Operation.MATCH:

@@ -13,15 +13,12 @@ from pipeline.selection.signs import Signs
 from pipeline.text.folding import bare, sentences
 from pipeline.text.overlap import terms_of
 
-# A computation this sure knows its sentence better than word overlap does.
-SURE_RECKONING = 0.5
-
 
 def sentence_features(signs: Signs, claims: Sequence[int]) -> list[tuple[Ground, Features]]:
     """`claims` are places among the ordinary candidates."""
     plan, prompt = signs.plan, signs.prompt
     texts = [plan.claims[at] for at in claims]
-    inquiry = signs.rarity.inquiry(plan.topic, texts)
+    inquiry, spelled = signs.rarity.inquiry(plan.topic, texts), list(map(bare, texts))
     pairs = signs.rarity.wanted(t for t in terms_of("，".join([plan.topic, *texts])) if len(t) > 1)
     every = signs.rarity.inquiry(plan.topic, plan.claims).candidates
     rivals = [wanted for at, wanted in enumerate(every) if at not in claims]
@@ -37,7 +34,7 @@ def sentence_features(signs: Signs, claims: Sequence[int]) -> list[tuple[Ground,
             "wikipedia": float(citation.passage.source is Source.WIKIPEDIA),
         }
         for sentence in filter(None, map(str.strip, sentences(citation.text))):
-            terms = terms_of(sentence)
+            terms, plain = terms_of(sentence), bare(sentence)
             stem = inquiry.stem.share_in(terms)
             row = of_passage | {
                 "link": inquiry.link(terms),
@@ -47,7 +44,7 @@ def sentence_features(signs: Signs, claims: Sequence[int]) -> list[tuple[Ground,
                 # A sentence that lists every option decides among none.
                 "rivals": math.fsum(w.share_in(terms) for w in rivals) / max(len(rivals), 1),
                 "stem_before": before,
-                "verbatim": sum(bare(text) in bare(sentence) for text in texts) / len(texts),
+                "verbatim": sum(text in plain for text in spelled) / len(spelled),
                 "length": math.log(len(sentence)),
             }
             rows.append(((citation.passage, sentence), row))
@@ -60,7 +57,7 @@ def bearing_sentence(weights: Weights, signs: Signs, claims: Sequence[int]) -> G
         filling = signs.fillings[claims[0]]
         return filling.passage, filling.sentence.strip()
     reckoning = signs.reckonings[claims[0]] if len(claims) == 1 else None
-    if reckoning and reckoning.grounds and reckoning.sureness >= SURE_RECKONING:
+    if reckoning and reckoning.grounds and reckoning.is_sure:
         passage, sentence = reckoning.grounds[0]
         return passage, sentence.strip()
     rows = sentence_features(signs, claims)

@@ -69,11 +69,7 @@ class Signs:
     @cached_property
     def recalled(self) -> list[Features]:
         """The same with precedents, which are looked up only if this is asked for."""
-        claims = self.plan.claims
-        if self.plan.topic:
-            found = self.precedents.features(self.plan.topic, claims)
-        else:  # a statement is both the stem and the claim
-            found = [self.precedents.features(claim, [claim])[0] for claim in claims]
+        found = self.precedents.features(self.plan.topic, self.plan.claims)
         return [row | more for row, more in zip(self.read, found, strict=True)]
 
     @cached_property

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from pipeline.text.folding import fold, grams, sentences
 
+SHIPPED_COUNTS = Path(__file__).parents[1] / "models" / "tables" / "gram_counts.json"
 _UNLISTED_COUNT = 3
 
 

@@ -44,13 +44,29 @@ def test_a_reworded_question_recalls_its_precedent(precedents, stem, like, unlik
 
 def test_a_false_statement_is_remembered_only_as_false(precedents):
     [row] = precedents.features("救火", ["法官"])
-    assert {name for name, value in row.items() if value} == {"precedent_failed"}
+    assert {name for name, value in row.items() if value > 0} == {
+        "precedent_failed",
+        "closest_failed",
+    }
+
+
+def test_the_word_that_tells_twins_apart_is_learnt_from_questions_that_are_not_kept(tmp_path):
+    twins = [
+        Item(Question("", f"{who}{verb}遵守交通規則。", type=QuestionType.TRUE_FALSE), Key((key,)))
+        for who in ("行人", "司機", "學生")
+        for verb, key in (("應該", "T"), ("懶得", "F"))
+    ]
+    write_precedents(ITEMS, tmp_path / "table.npz", twins)
+    true, false = Precedents(tmp_path / "table.npz").features("", ["乘客應該排隊", "乘客懶得排隊"])
+    assert true.pop("association") > 0 > false.pop("association")
+    assert not any(true.values())
 
 
 @given(st.text(), st.lists(st.text("端午節粽子 ?a", max_size=5), min_size=1, max_size=4))
 def test_any_claim_is_scored_on_its_own(precedents, stem, claims):
     rows = precedents.features(stem, claims)
     assert rows == [precedents.features(stem, [claim])[0] for claim in claims]
+    assert all(abs(row.pop("association")) < 20 for row in rows)
     assert all(0 <= value < 20 for row in rows for value in row.values())
 
 
