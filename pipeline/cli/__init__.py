@@ -29,6 +29,7 @@ COMMANDS = {
     "evaluate": "compare gold with retrieved evidence, and the paper's methods",
     "doccano": "export questions for annotation, or import gold evidence",
     "train": "train a reader",
+    "trim": "make a trained reader faster, by taking out what it needs least",
     "calibrate": "fit a trained reader's blend and confidence",
     "serve": "open the local web page",
 }

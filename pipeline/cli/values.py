@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from pathlib import Path
 
 
 def at_least(least: int) -> Callable[[str], int]:
@@ -26,3 +27,9 @@ def probability(text: str) -> float:
     if not 0 <= float(text) <= 1:
         raise ArgumentTypeError(f"{text} is not between 0 and 1")
     return float(text)
+
+
+def reader_folder(text: str) -> Path:
+    from pipeline.readers.bert.folder import SHIPPED
+
+    return SHIPPED if text == "shipped" else Path(text)

@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.engine.parts import Parts
-from pipeline.evidence.sources import (
-    NoEvidence,
-)
+from pipeline.evidence.sources import NoEvidence
 from pipeline.models.loading import load_model
 from pipeline.progress import Progress, unwatched
 
@@ -17,6 +15,7 @@ if TYPE_CHECKING:
     from pipeline.training.calibration.calibrating import Report
     from pipeline.training.reader.course import Trained
     from pipeline.training.reader.request import Request
+    from pipeline.training.trimming import course as trimming
 
 
 class Training(Parts):
@@ -31,6 +30,12 @@ class Training(Parts):
         )
         index = self.index if given.names_a_shelf else None
         return train(request, items, held_out, index, load_model("lexical"))
+
+    def trim(self, request: trimming.Request) -> None:
+        from pipeline.training.trimming.course import trim
+
+        index = self.index if self.configuration.names_a_shelf else None
+        trim(request, [exam.items for exam in self.exams()], index, load_model("lexical"))
 
     def calibrate(self, output: Path | None, progress: Progress = unwatched) -> Report:
         from pipeline.training.calibration import calibrating

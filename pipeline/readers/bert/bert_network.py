@@ -42,7 +42,8 @@ class BertMC(Network):
     def attend(
         self, depth: int, asking: Tensor, seen: Tensor, batch: Sequence[Encoded], starts: list[int]
     ) -> Tensor:
-        attention, heads = self.layers[depth].attention.self, self.bert.config.num_attention_heads
+        attention = self.layers[depth].attention.self
+        width = attention.attention_head_size
         biases = [
             torch.from_numpy(sequence.attention_bias()[start:]).to(seen)
             for sequence, start in zip(batch, starts, strict=True)
@@ -51,9 +52,9 @@ class BertMC(Network):
         mixed = [
             functional.scaled_dot_product_attention(query[None], key[None], value[None], bias)[0]
             for query, key, value, bias in zip(
-                by_head(attention.query(asking), heads, rows),
-                by_head(attention.key(seen), heads, columns),
-                by_head(attention.value(seen), heads, columns),
+                by_head(attention.query(asking), width, rows),
+                by_head(attention.key(seen), width, columns),
+                by_head(attention.value(seen), width, columns),
                 biases,
                 strict=True,
             )

@@ -13,11 +13,12 @@ from pipeline.readers.bert.distances import Distances
 from pipeline.readers.bert.encoding import Encoded
 from pipeline.readers.bert.folder import Architecture, verdict_rows
 from pipeline.readers.bert.network import Network, by_head
+from pipeline.readers.bert.trimming import Trimming
 from pipeline.readers.bert.vocabulary import narrowed
 
 
 class DebertaMC(Network):
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, architecture: Architecture, trimming: Trimming) -> None:
         super().__init__(architecture)
         folder = architecture.base_folder()
         config = AutoConfig.from_pretrained(folder)
@@ -27,17 +28,21 @@ class DebertaMC(Network):
             folder, config=config, dtype=torch.float32
         ).requires_grad_(False)
         self.deberta, self.pooler = base.deberta, base.pooler
-        self._heads, self._distances = config.num_attention_heads, Distances(config.to_dict())
+        self.head_width: int = config.hidden_size // config.num_attention_heads
+        self._distances = Distances(config.to_dict(), coarse=architecture.trimmed)
+        for name in trimming.linears:
+            _trim(base.get_submodule(name), name, trimming)
         words = base.get_input_embeddings().weight[narrowed(folder / "tokenizer.json")[1]]
         base.set_input_embeddings(nn.Embedding.from_pretrained(words))
         # Positions are projected once, without the adapter, and so cost nothing in a step.
-        table = self.deberta.encoder.get_rel_embedding()
-        projected = [
-            by_head(projection(table), self._heads, [len(table)])[0]
-            for layer in self.layers
-            for projection in (layer.attention.self.query_proj, layer.attention.self.key_proj)
-        ]
-        self.register_buffer("positions", torch.stack(projected).unflatten(0, (-1, 2)), False)
+        pretrained = self.deberta.encoder.get_rel_embedding().numpy()
+        table = torch.from_numpy(self._distances.table(pretrained))
+        for attention in (layer.attention.self for layer in self.layers):
+            projected = [
+                by_head(projection(table), self.head_width, [len(table)])[0]
+                for projection in (attention.query_proj, attention.key_proj)
+            ]
+            attention.register_buffer("positions", torch.stack(projected), persistent=False)
         self.add_adapter(self.deberta, ["query_proj", "key_proj", "value_proj"])
         self.head = _head_from(base.classifier, verdict_rows(config.to_dict()))
 
@@ -58,16 +63,16 @@ class DebertaMC(Network):
         rows = [length - start for length, start in zip(columns, starts, strict=True)]
         mixed = []
         for query, key, value, sequence, start in zip(
-            by_head(attention.query_proj(asking), self._heads, rows),
-            by_head(attention.key_proj(seen), self._heads, columns),
-            by_head(attention.value_proj(seen), self._heads, columns),
+            by_head(attention.query_proj(asking), self.head_width, rows),
+            by_head(attention.key_proj(seen), self.head_width, columns),
+            by_head(attention.value_proj(seen), self.head_width, columns),
             batch,
             starts,
             strict=True,
         ):
             used, places = self._distances.between(sequence.positions)
-            index = self.joined([places[start:]]).expand(self._heads, -1, -1)
-            position_queries, position_keys = self.positions[depth, :, :, used]
+            index = self.joined([places[start:]]).expand(len(query), -1, -1)
+            position_queries, position_keys = attention.positions[:, :, used]
             logits = (
                 query @ key.mT
                 + (query @ position_keys.mT).gather(2, index)
@@ -79,6 +84,13 @@ class DebertaMC(Network):
 
     def score(self, pooled: Tensor) -> Tensor:
         return self.head(self.pooler(pooled[:, None]))
+
+
+def _trim(linear: nn.Linear, name: str, trimming: Trimming) -> None:
+    for part, whole in list(linear.named_parameters()):
+        kept = torch.from_numpy(trimming.applied(f"{name}.{part}", whole.numpy()))
+        setattr(linear, part, nn.Parameter(kept.contiguous(), requires_grad=False))
+    linear.out_features, linear.in_features = linear.weight.shape
 
 
 def _head_from(classifier: nn.Linear, rows: tuple[int, int, int]) -> nn.Linear:

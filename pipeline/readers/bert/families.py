@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.readers.base_model import tokenizer_json
 from pipeline.readers.bert.claim_encoding import ClaimEncoder
 from pipeline.readers.bert.encoding import Encoder, Layout
 from pipeline.readers.bert.folder import Architecture, Family
+from pipeline.readers.bert.trimming import Trimming
 from pipeline.readers.bert.vocabulary import narrowed
 
 if TYPE_CHECKING:
@@ -25,11 +27,11 @@ def encoder_of(family: Family, tokenizer: str, layout: Layout) -> Encoder:
     return (ClaimEncoder if family is Family.DEBERTA else Encoder)(tokenizer, layout)
 
 
-def network_of(architecture: Architecture) -> Network:
+def network_of(architecture: Architecture, trimming: Path | None) -> Network:
     if architecture.family is Family.DEBERTA:
         from pipeline.readers.bert.deberta_network import DebertaMC
 
-        return DebertaMC(architecture)
+        return DebertaMC(architecture, Trimming.load(trimming))
     from pipeline.readers.bert.bert_network import BertMC
 
     return BertMC(architecture)

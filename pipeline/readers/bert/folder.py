@@ -17,7 +17,7 @@ from pipeline.readers.manifest import MANIFEST, base_stamps, is_model_folder, re
 from pipeline.words import Words, verbatim
 
 SHIPPED = Path(__file__).parents[2] / "models" / "bert"
-ADAPTER = "adapter.safetensors"
+ADAPTER, TRIMMING = "adapter.safetensors", "trimming.safetensors"
 LORA_SCALE = 2
 _VERDICT_LABELS = ("entailment", "contradiction", "neutral")
 
@@ -44,6 +44,8 @@ class Architecture:
     layout: Layout = Layout.ONE_PASS
     evidence_layers: int = 5
     """Above these the evidence is still attended to, but its own states stay as they are."""
+    trimmed: bool = False
+    """Whether it lacks some of the base model's heads and neurons, and has coarse distances."""
 
     def base_folder(self) -> Path:
         return base_folder(self.base, self.revision)
@@ -61,8 +63,18 @@ class ModelFolder:
     def adapter(self) -> Path:
         return self.path / ADAPTER
 
+    @property
+    def trimming(self) -> Path | None:
+        return self.path / TRIMMING if self.architecture.trimmed else None
+
+    @property
+    def weights(self) -> list[Path]:
+        return [file for file in (self.adapter, self.trimming) if file]
+
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(repr(self.architecture).encode() + self.adapter.read_bytes())
+        digest = hashlib.sha256(repr(self.architecture).encode())
+        for file in self.weights:
+            digest.update(file.read_bytes())
         for name, size, changed in base_stamps(self.architecture.base):
             digest.update(f"{name} {size} {changed}".encode())
         return digest.hexdigest()[:16]
@@ -106,7 +118,8 @@ def open_model(path: Path) -> ModelFolder:
         fields = manifest["architecture"]
         named = {"layout": Layout(fields["layout"]), "family": Family(fields.get("family", "bert"))}
         model = ModelFolder(path, Architecture(**fields | named))
-        _check_adapter(model.adapter)
+        for file in model.weights:
+            _check_weights(file)
     return model
 
 
@@ -132,7 +145,7 @@ def _labels(config: Mapping[str, Any]) -> dict[str, int]:
     return {label.lower(): int(row) for row, label in config.get("id2label", {}).items()}
 
 
-def _check_adapter(file: Path) -> None:
+def _check_weights(file: Path) -> None:
     from safetensors import SafetensorError, safe_open
 
     try:

@@ -55,20 +55,27 @@ class Network(nn.Module):
         """
         states = self.embed(batch)
         for depth in range(len(self.layers)):
-            if depth == self.frozen:
-                states = states + self.marks(self.joined([sequence.marks for sequence in batch]))
-            if depth == len(self.layers) - 1:  # only the scored states are needed
-                starts = [sequence.context_length for sequence in batch]
-            else:
-                starts = [s.evidence_length * (depth >= self.evidence_layers) for s in batch]
-            rows = self.joined(
-                [np.arange(len(s.tokens)) >= at for s, at in zip(batch, starts, strict=True)]
-            )
+            states, rows, starts = self.entering(depth, states, batch)
             asking = states[rows] if any(starts) else states
             computed = self.run_layer(depth, asking, states, batch, starts)
             states = states.index_put((rows,), computed) if any(starts) else computed
         pooling = torch.block_diag(*(torch.from_numpy(sequence.pooling()) for sequence in batch))
         return self.score(pooling.to(states) @ computed).float()
+
+    def entering(
+        self, depth: int, states: Tensor, batch: Sequence[Encoded]
+    ) -> tuple[Tensor, Tensor, list[int]]:
+        """The states that a layer sees, which it computes, and their start in each sequence."""
+        if depth == self.frozen:
+            states = states + self.marks(self.joined([sequence.marks for sequence in batch]))
+        starts = self.starts(depth, batch)
+        rows = [np.arange(len(s.tokens)) >= at for s, at in zip(batch, starts, strict=True)]
+        return states, self.joined(rows), starts
+
+    def starts(self, depth: int, batch: Sequence[Encoded]) -> list[int]:
+        if depth == len(self.layers) - 1:  # only the scored states are needed
+            return [sequence.context_length for sequence in batch]
+        return [sequence.evidence_length * (depth >= self.evidence_layers) for sequence in batch]
 
     def run_layer(
         self, depth: int, asking: Tensor, seen: Tensor, batch: Sequence[Encoded], starts: list[int]
@@ -114,9 +121,9 @@ class Network(nn.Module):
                 module.merge()
 
 
-def by_head(states: Tensor, heads: int, lengths: list[int]) -> list[Tensor]:
+def by_head(states: Tensor, width: int, lengths: list[int]) -> list[Tensor]:
     """For each sequence, its states as (head, token, width)."""
-    return [part.transpose(0, 1) for part in states.unflatten(1, (heads, -1)).split(lengths)]
+    return [part.transpose(0, 1) for part in states.unflatten(1, (-1, width)).split(lengths)]
 
 
 def best_device() -> torch.device:

@@ -11,12 +11,12 @@ from typing import Any, ClassVar
 import numpy as np
 import onnx
 from onnx import TensorProto, helper
-from safetensors import safe_open
-from safetensors.numpy import load_file
 
+from pipeline.readers.bert.distances import Distances
 from pipeline.readers.bert.families import tokenizer_of
 from pipeline.readers.bert.folder import Architecture, Family, ModelFolder, misfit
-from pipeline.readers.bert.onnx_layers import FUSED, Array, Layers, Weights
+from pipeline.readers.bert.onnx_layers import FUSED, Layers
+from pipeline.readers.bert.onnx_weights import Array, Weights, weights_of
 from pipeline.readers.bert.vocabulary import narrowed
 
 _Inputs = dict[str, tuple[int, list[int | str]]]
@@ -34,10 +34,10 @@ def write_graph(model: ModelFolder, file: Path) -> None:
     """The tokenizer and the configuration go in too, so that answering needs no other file."""
     architecture, config = model.architecture, model.architecture.base_config()
     kind = _Deberta if architecture.family is Family.DEBERTA else _Bert
-    graph = kind(_weights(model, kind.prefix), config)
+    graph = kind(weights_of(model, kind.prefix), config, architecture)
     try:
-        logits = graph.network(architecture, config["num_hidden_layers"])
-    except (KeyError, ValueError) as error:
+        logits = graph.network(config["num_hidden_layers"])
+    except (LookupError, ValueError) as error:
         raise misfit(model.adapter) from error
     inputs = [
         helper.make_tensor_value_info(n, *form) for n, form in (_INPUTS | kind.inputs).items()
@@ -61,7 +61,13 @@ class _Graph(Layers):
     inputs: ClassVar[_Inputs]
     projections: ClassVar[tuple[str, str, str]]
 
-    def embed(self, architecture: Architecture) -> str:
+    def __init__(
+        self, weights: Weights, config: Mapping[str, Any], architecture: Architecture
+    ) -> None:
+        super().__init__(weights, config)
+        self.architecture = architecture
+
+    def embed(self) -> str:
         raise NotImplementedError
 
     def attend(self, name: str, query: str, key: str, value: str, start: str) -> str:
@@ -70,9 +76,10 @@ class _Graph(Layers):
     def score(self, pooled: str) -> str:
         return self.exact_linear("head", pooled)
 
-    def network(self, architecture: Architecture, available: int) -> str:
+    def network(self, available: int) -> str:
+        architecture = self.architecture
         layers = min(architecture.layers, available)
-        states = self.norm(f"{self.prefix}.embeddings", self.embed(architecture))
+        states = self.norm(f"{self.prefix}.embeddings", self.embed())
         for depth in range(layers):
             if depth == min(architecture.frozen, layers - 1):
                 marks = self.node("Gather", self.stored("marks.weight"), "marks")
@@ -87,6 +94,9 @@ class _Graph(Layers):
             else:
                 states = self._layer(name, states, "")
         return self.score(self.node("MatMul", "pooling", states))
+
+    def heads_in(self, attention: str) -> int:
+        return len(self.weights[f"{attention}.{self.projections[0]}.bias"]) // self.head_width
 
     def rows_from(self, start: str, pairs: str) -> str:
         return self.slice(pairs, start, None, axis=2) if start else pairs
@@ -109,7 +119,7 @@ class _Bert(_Graph):
     inputs: ClassVar[_Inputs] = dict.fromkeys(("positions", "segments"), _INPUTS["tokens"])
     projections = ("query", "key", "value")
 
-    def embed(self, architecture: Architecture) -> str:
+    def embed(self) -> str:
         tables = {"word": "tokens", "position": "positions", "token_type": "segments"}
         rows = (
             self.node("Gather", self.stored(f"bert.embeddings.{table}_embeddings.weight"), ids)
@@ -118,7 +128,7 @@ class _Bert(_Graph):
         return self.node("Sum", *rows)
 
     def attend(self, name: str, query: str, key: str, value: str, start: str) -> str:
-        return self.attention(query, key, value, self.rows_from(start, "bias"))
+        return self.attention(query, key, value, self.rows_from(start, "bias"), self.heads_in(name))
 
 
 class _Deberta(_Graph):
@@ -130,20 +140,22 @@ class _Deberta(_Graph):
     }
     projections = ("query_proj", "key_proj", "value_proj")
 
-    def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
-        super().__init__(weights, config)
-        self._scale = 1 / math.sqrt(3 * config["hidden_size"] / self.heads)
-        self._distances = self.node("Expand", "distances", self.numbers(1, self.heads, 1, 1))
+    def __init__(
+        self, weights: Weights, config: Mapping[str, Any], architecture: Architecture
+    ) -> None:
+        super().__init__(weights, config, architecture)
+        self._scale = 1 / math.sqrt(3 * self.head_width)
+        self._buckets = Distances(config, coarse=architecture.trimmed)
 
-    def embed(self, architecture: Architecture) -> str:
-        kept = narrowed(architecture.base_folder() / "tokenizer.json")[1]
+    def embed(self) -> str:
+        kept = narrowed(self.architecture.base_folder() / "tokenizer.json")[1]
         table = self.weights.load("deberta.embeddings.word_embeddings.weight")[kept]
         rows = self.node("Gather", self.constant(table.astype(np.float16)), "tokens")
         return self.node("Cast", rows, to=TensorProto.FLOAT)
 
     def attend(self, name: str, query: str, key: str, value: str, start: str) -> str:
         def by_head(states: str, *order: int) -> str:
-            split = self.node("Reshape", states, self.numbers(0, 0, self.heads, -1))
+            split = self.node("Reshape", states, self.numbers(0, 0, -1, self.head_width))
             return self.node("Transpose", split, perm=order)
 
         def in_use(table: Array, axis: int) -> str:
@@ -151,7 +163,10 @@ class _Deberta(_Graph):
 
         position_keys = in_use(self._positions(f"{name}.key_proj").transpose(1, 2, 0), 2)
         position_queries = in_use(self._positions(f"{name}.query_proj").transpose(1, 0, 2), 1)
-        index = self.rows_from(start, self._distances)
+        heads = self.heads_in(name)
+        index = self.node(
+            "Expand", self.rows_from(start, "distances"), self.numbers(1, heads, 1, 1)
+        )
         to_positions = self.node("MatMul", by_head(query, 0, 2, 1, 3), position_keys)
         from_positions = self.node("MatMul", position_queries, by_head(key, 0, 2, 3, 1))
         both = self.node(
@@ -160,7 +175,7 @@ class _Deberta(_Graph):
             self.node("GatherElements", from_positions, index, axis=2),
         )
         bias = self.node("Add", both, self.rows_from(start, "bias"))
-        return self.attention(query, key, value, bias, scale=self._scale)
+        return self.attention(query, key, value, bias, heads, scale=self._scale)
 
     def score(self, pooled: str) -> str:
         dense = self.exact_linear("pooler.dense", pooled)
@@ -173,26 +188,5 @@ class _Deberta(_Graph):
         normal = centred / np.sqrt(centred.var(axis=1, keepdims=True) + self.epsilon)
         scale, shift = (self.weights[f"deberta.encoder.LayerNorm.{p}"] for p in ("weight", "bias"))
         weight, bias = (self.weights[f"{projection}.{part}"] for part in ("weight", "bias"))
-        projected = ((normal * scale + shift) @ weight.T + bias) * self._scale
-        return np.asarray(projected.reshape(len(table), self.heads, -1), np.float32)
-
-
-def _weights(model: ModelFolder, prefix: str) -> Weights:
-    folder, adapter = model.architecture.base_folder(), load_file(model.adapter)
-    if (folder / "model.safetensors").is_file():
-        stored = safe_open(folder / "model.safetensors", "numpy")
-        names, read = stored.keys(), stored.get_tensor
-    else:
-        import torch
-
-        tensors = torch.load(folder / "pytorch_model.bin", map_location="cpu", weights_only=True)
-        names, read = list(tensors), lambda name: tensors[name].float().numpy()
-    written = {_current_name(name, prefix): name for name in names}
-    return Weights(adapter, lambda name: adapter[name] if name in adapter else read(written[name]))
-
-
-def _current_name(name: str, prefix: str) -> str:
-    """The original BERT checkpoints keep TensorFlow's names for a norm's scale and shift."""
-    name = name.replace("LayerNorm.gamma", "LayerNorm.weight")
-    name = name.replace("LayerNorm.beta", "LayerNorm.bias")
-    return f"{prefix}.{name}" if name.startswith(("embeddings", "encoder")) else name
+        projected = (self._buckets.table(normal * scale + shift) @ weight.T + bias) * self._scale
+        return np.asarray(projected.reshape(len(projected), -1, self.head_width), np.float32)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,22 +13,13 @@ from onnx import TensorProto, helper, numpy_helper
 
 from pipeline.readers.base_model import LARGEST_INT8_WEIGHT
 from pipeline.readers.bert.folder import LORA_SCALE
+from pipeline.readers.bert.onnx_weights import Array, Weights
 
-Array = NDArray[np.float32]
 FUSED = "com.microsoft"
 
 _SIGNED_ZERO = 128
 # GELU gives nothing below -0.17, so its output can have nearly all of the 256 levels above zero.
 _GELU_ZERO, _GELU_LEAST = 16, 0.17
-
-
-@dataclass(frozen=True, slots=True)
-class Weights:
-    names: Container[str]
-    load: Callable[[str], NDArray[Any]]
-
-    def __getitem__(self, name: str) -> Array:
-        return self.load(name).astype(np.float32, copy=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +38,7 @@ class Layers:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
         self.weights = weights
-        self.heads: int = config["num_attention_heads"]
+        self.head_width: int = config["hidden_size"] // config["num_attention_heads"]
         self.epsilon: float = config.get("layer_norm_eps", 1e-12)
 
     def after_attention(self, layer: str, mixed: str, asking: str) -> str:
@@ -81,13 +72,20 @@ class Layers:
         product = self.node("MatMul", states, self.constant(self._merged(name).T))
         return self.node("Add", product, self.stored(f"{name}.bias"))
 
-    def attention(self, query: str, key: str, value: str, bias: str, **scale: float) -> str:
+    def attention(
+        self, query: str, key: str, value: str, bias: str, heads: int, **scale: float
+    ) -> str:
         inputs = (query, key, value, "", "", bias)
-        return self.node("MultiHeadAttention", *inputs, num_heads=self.heads, domain=FUSED, **scale)
+        return self.node("MultiHeadAttention", *inputs, num_heads=heads, domain=FUSED, **scale)
 
     def norm(self, name: str, states: str) -> str:
+        """Step by step, since ONNX Runtime's own operator takes a number at a time."""
         scale, shift = (self.stored(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        return self.node("LayerNormalization", states, scale, shift, epsilon=self.epsilon)
+        centred = self.node("Sub", states, self.node("ReduceMean", states, axes=[2]))
+        variance = self.node("ReduceMean", self.node("Mul", centred, centred), axes=[2])
+        padded = self.node("Add", variance, self.constant(np.array([self.epsilon], np.float32)))
+        normal = self.node("Mul", centred, self.node("Reciprocal", self.node("Sqrt", padded)))
+        return self.node("Add", self.node("Mul", normal, scale), shift)
 
     def slice(self, values: str, start: str, end: str | None, axis: int) -> str:
         end = end or self.numbers(np.iinfo(np.int64).max)

@@ -23,7 +23,7 @@ from pipeline.readers.bert.families import encoder_of
 from pipeline.readers.bert.folder import Family, ModelFolder
 from pipeline.words import Words
 
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 4
 _MOST_WORKERS = 8
 _log = logging.getLogger(__name__)
 
@@ -44,7 +44,9 @@ class OnnxBertReader:
         notes = self._session.get_modelmeta().custom_metadata_map
         self._encoder = encoder_of(family, notes["tokenizer"], layout)
         self._distances = (
-            Distances(json.loads(notes["config"])) if family is Family.DEBERTA else None
+            Distances(json.loads(notes["config"]), coarse=model.architecture.trimmed)
+            if family is Family.DEBERTA
+            else None
         )
 
     def room(self, stem: str, candidates: Sequence[str]) -> int:

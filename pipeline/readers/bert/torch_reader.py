@@ -19,7 +19,7 @@ class TorchBertReader:
     def __init__(self, model: ModelFolder, layout: Layout) -> None:
         device, architecture = best_device(), model.architecture
         self._encoder = encoder_of(architecture.family, tokenizer_of(architecture), layout)
-        self._network = network_of(architecture)
+        self._network = network_of(architecture, model.trimming)
         self._network.load_adapter(model.adapter)
         self._network.merge_adapter()
         on_cpu = device.type == "cpu"
@@ -32,6 +32,8 @@ class TorchBertReader:
         return self._encoder.room(stem, candidates)
 
     def score(self, prompts: Sequence[Prompt]) -> list[Scores]:
+        if not prompts:
+            return []
         with torch.inference_mode():
             logits = self._network([part for p in prompts for part in self._encoder.encode(p)])
         rows = logits.cpu().split([len(prompt.candidates) for prompt in prompts])

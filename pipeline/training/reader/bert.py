@@ -12,8 +12,10 @@ from torch.nn import functional
 
 from pipeline.readers.bert.families import encoder_of, network_of, tokenizer_of
 from pipeline.readers.bert.folder import Architecture, ModelFolder
+from pipeline.readers.bert.trimming import Trimming
 from pipeline.readers.manifest import write_manifest
 from pipeline.records import Verdict
+from pipeline.training.reader.distilling import KEY_WEIGHT, taught, teacher_network
 from pipeline.training.reader.examples import Example
 
 # The marks start at zero beside hidden states of unit size, and must catch up.
@@ -21,15 +23,20 @@ MARK_RATE_FACTOR = 8
 
 
 class BertTrainee(nn.Module):
-    def __init__(self, architecture: Architecture, start: Path | None) -> None:
+    def __init__(
+        self, architecture: Architecture, start: Path | None, teacher: ModelFolder | None = None
+    ) -> None:
+        """`start` is the adapter of a trained reader."""
         super().__init__()
         self.architecture = architecture
-        self.network = network_of(architecture)
+        self._trimming = start and ModelFolder(start.parent, architecture).trimming
+        self.network = network_of(architecture, self._trimming)
         self.encoder = encoder_of(
             architecture.family, tokenizer_of(architecture), architecture.layout
         )
         if start:
             self.network.load_adapter(start)
+        self.teacher = teacher_network(teacher) if teacher else None
 
     def room(self, stem: str, candidates: Sequence[str]) -> int:
         return self.encoder.room(stem, candidates)
@@ -44,12 +51,19 @@ class BertTrainee(nn.Module):
 
     def forward(self, examples: Sequence[Example]) -> tuple[Tensor, list[Tensor]]:
         sequences = [part for example in examples for part in self.encoder.encode(example.prompt)]
-        logits = self.network(sequences).split([len(example.holds) for example in examples])
-        return torch.stack(list(map(reading_loss, examples, logits))).sum(), list(logits)
+        if self.teacher:
+            scored, apart = taught(self.network, self.teacher, sequences)
+        else:
+            scored, apart = self.network(sequences), None
+        logits = scored.split([len(example.holds) for example in examples])
+        loss = torch.stack(list(map(reading_loss, examples, logits))).sum()
+        return loss if apart is None else KEY_WEIGHT * loss + len(examples) * apart, list(logits)
 
     def save(self, folder: Path, training: dict[str, object]) -> None:
         model = ModelFolder(folder, self.architecture)
         self.network.save_adapter(model.adapter)
+        if self._trimming and model.trimming:
+            Trimming.load(self._trimming).save(model.trimming)
         write_manifest(
             folder, "bert", {"architecture": asdict(self.architecture), "training": training}
         )

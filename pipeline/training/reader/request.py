@@ -20,6 +20,8 @@ class Request:
     reader: str = "bert"
     model: str | None = None
     """A base model, a trained reader to continue from, or "shipped"."""
+    teacher: Path | None = None
+    """The whole reader that a trimmed one learns to agree with."""
     groups: tuple[Path, ...] = ()
     dev: Path | None = None
     epochs: float = 2
@@ -47,7 +49,7 @@ class Request:
 
     def __post_init__(self) -> None:
         genmc = self.reader == "genmc"
-        others = ("evidence_layers", "groups") if genmc else _FOR_GENMC
+        others = ("evidence_layers", "groups", "teacher") if genmc else _FOR_GENMC
         unset = {field.name: field.default for field in fields(self)}
         if given := tuple(name for name in others if getattr(self, name) != unset[name]):
             raise InputError(

@@ -43,7 +43,15 @@ def _bert(request: Request) -> Trainee:
         evidence_layers=request.evidence_layers or architecture.evidence_layers,
         layout=Layout(request.layout or architecture.layout),
     )
-    return BertTrainee(architecture, start)
+    teacher = bert_folder.open_model(request.teacher) if request.teacher else None
+    if teacher and replace(teacher.architecture, trimmed=architecture.trimmed) != architecture:
+        what = Words(
+            "A teacher needs its pupil's base model, layers and layout.",
+            "示範的模型必須與受訓的模型有相同的基礎模型、層數與輸入格式。",
+            ("teacher", "model"),
+        )
+        raise InputError(what, verbatim(teacher.path))
+    return BertTrainee(architecture, start, teacher)
 
 
 def _genmc(request: Request, items: Sequence[Item]) -> Trainee:
