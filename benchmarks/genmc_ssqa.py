@@ -47,7 +47,7 @@ def ssqa(options: argparse.Namespace) -> None:
         clues = {name: [(i, r.plan.clue) for i, r in own] for name, own in readings.items()}
         retrieved = RetrievedEvidence(index, default.rarity, default.calibration.ranking)
         if options.ablate:
-            clues["by the priors alone"] = by_priors(options.model, retrieved, items)
+            clues["by the priors alone"] = list(by_priors(options.model, retrieved, items))
         print_clues(clues)
         print_examples(clues[RETRIEVED][:10], clues[_CLOSED][:10])
         print_alone(alone, study, readings)

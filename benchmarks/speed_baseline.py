@@ -41,7 +41,8 @@ def report_training(prompts: Sequence[Prompt]) -> None:
     tokens = sum(int(question["attention_mask"].sum()) for question in inputs)
     _report("baseline", timeit.timeit(baseline_step, number=1), tokens, len(prompts))
 
-    trainee = BertTrainee(open_model(SHIPPED).architecture, None)
+    shipped = open_model(SHIPPED)
+    trainee = BertTrainee(shipped.architecture, shipped.adapter)
     quantise_frozen_layers(trainee)
     examples = [label(prompt, prompt.plan.letters[0]) for prompt in prompts]
     seconds = min(timeit.repeat(lambda: trainee(examples)[0].backward(), number=1, repeat=2))

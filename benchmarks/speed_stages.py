@@ -24,8 +24,9 @@ from pipeline.models.loading import load_model
 from pipeline.planning.plan import make_plan
 from pipeline.readers.base import Prompt, Scores
 from pipeline.readers.bert.encoding import Encoded
-from pipeline.readers.bert.families import encoder_of, tokenizer_of
-from pipeline.readers.bert.folder import SHIPPED, Architecture, open_model
+from pipeline.readers.bert.families import encoder_of, network_of, tokenizer_of
+from pipeline.readers.bert.folder import SHIPPED, open_model
+from pipeline.readers.bert.network import Network
 from pipeline.records import Item
 from pipeline.selection.decision import Method
 from pipeline.selection.signs import Signs
@@ -64,10 +65,11 @@ def report_stages(items: Sequence[Item], index_folder: Path) -> list[Prompt]:
     times = ", ".join(f"{name} {ns / 1e6 / len(items):.1f}" for name, ns in spent.items())
     print(f"ms a question on one core: {times}")
 
-    architecture = open_model(SHIPPED).architecture
+    shipped = open_model(SHIPPED)
+    architecture = shipped.architecture
     encoder = encoder_of(architecture.family, tokenizer_of(architecture), architecture.layout)
     sequences = [sequence for prompt in prompts for sequence in encoder.encode(prompt)]
-    operations = sum(_operations(sequence, architecture) for sequence in sequences)
+    operations = _operations(network_of(architecture, shipped.trimming), sequences)
     print(
         f"one core: the network achieves {operations / spent['network']:.0f} GOP/s; "
         f"matrix products peak at {_int8_peak():.0f} in int8 and {_fp32_peak():.0f} in fp32"
@@ -75,12 +77,17 @@ def report_stages(items: Sequence[Item], index_folder: Path) -> list[Prompt]:
     return prompts
 
 
-def _operations(sequence: Encoded, architecture: Architecture) -> int:
-    length = len(sequence.tokens)
-    layers, partial = architecture.layers, architecture.layers - 1 - architecture.evidence_layers
-    asking = layers * length - partial * sequence.evidence_length - sequence.context_length
-    keys_and_values = layers * length * 2 * _WIDTH**2
-    return 2 * (keys_and_values + asking * (10 * _WIDTH**2 + 2 * length * _WIDTH))
+def _operations(network: Network, sequences: Sequence[Encoded]) -> int:
+    """Of the matrix products that a layer's weights take part in."""
+    total = 0
+    for depth, layer in enumerate(network.layers):
+        attended, neurons = (
+            part.dense.in_features for part in (layer.attention.output, layer.output)
+        )
+        seen = sum(len(sequence.tokens) for sequence in sequences)
+        computed = seen - sum(network.starts(depth, sequences))
+        total += 4 * _WIDTH * (seen * attended + computed * (attended + neurons))
+    return total
 
 
 def _peak(product: Callable[[], object]) -> float:
