@@ -10,6 +10,7 @@ from pipeline.evaluation.doccano.files import Marking, read_markings
 from pipeline.evaluation.doccano.gold import annotate
 from pipeline.evaluation.doccano.text import split, to_task
 from pipeline.records import Item, Passage, Question, Source
+from pipeline.words import verbatim
 from tests.builders import write_jsonl
 
 TEXT = "山很高。||河很長。|||海很深。"
@@ -170,6 +171,6 @@ def test_any_exported_sentence_comes_back(paragraphs, data):
     parts = split(text)
     assert parts[-1].paragraph == len(lesson) - 1
     part = data.draw(st.sampled_from(parts))
-    marking = Marking("file", "line 1", "file", text, ((part.start, part.end),), "1", "", "")
+    marking = Marking("file", verbatim("1"), "file", text, ((part.start, part.end),), "1", "", "")
     annotated = annotate(ITEMS, [marking], "characters")
     assert evidence(annotated)[0] == (text[part.start : part.end].strip(),)
