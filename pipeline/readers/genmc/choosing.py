@@ -20,7 +20,7 @@ from pipeline.readers.genmc.folder import Design, Trained
 from pipeline.readers.genmc.matching import DualAttention, Fusion
 from pipeline.readers.genmc.network import GenMC, Output
 from pipeline.readers.genmc.scripts import in_script_of
-from pipeline.readers.genmc.terms import Term, asked, likeness, propose
+from pipeline.readers.genmc.terms import Term, asked, likeness, propose, sentences_of
 from pipeline.readers.genmc.vocabulary import Vocabulary
 from pipeline.records import Evidence
 from pipeline.text.folding import fold
@@ -73,11 +73,12 @@ class ChoosingGenMC(GenMC):
         return propose(stem, found, votes, self.design.clue_tokens)
 
     def weigh(self, offers: Sequence[tuple[Plan, Sequence[Term]]]) -> list[Tensor]:
-        """Each term's log-probability. The encoder sees the stem and the terms, and no more."""
-        prompts = [
-            Prompt(replace(plan, stem=asked(plan), candidates=tuple(t.text for t in terms)), ())
-            for plan, terms in offers
-        ]
+        """Each term's log-probability. Without the spans' sentences, memory would outvote them."""
+        prompts = []
+        for plan, terms in offers:
+            stem, texts = asked(plan), tuple(term.text for term in terms)
+            evidence = sentences_of(terms, self.room(stem, texts))
+            prompts.append(Prompt(replace(plan, stem=stem, candidates=texts), evidence))
         weighed = []
         for (_, terms), pairs in zip(offers, self.encoder.pairs(prompts), strict=True):
             scores = self.encoder.head(_mean_states(pairs))[:, :1]

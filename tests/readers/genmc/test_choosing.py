@@ -53,6 +53,11 @@ def test_a_passage_gives_words_that_it_was_never_taught(build):
     assert clue(build(), item.question, GoldEvidence([item])) == "師傅"
 
 
+def test_a_span_from_an_endless_sentence_is_still_weighed(build):
+    item = tiny.item("誰烤麵包？", "機師|獸醫", "A", "師傅烤麵包，" + "漁船，" * 300)
+    assert clue(build(), item.question, GoldEvidence([item]))
+
+
 def test_the_options_reach_neither_the_search_nor_the_clue(build):
     class Watching:
         def find(self, plan):
