@@ -9,12 +9,15 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.errors import InputError
 from pipeline.selection.associations import associations, term_codes
 from pipeline.text.overlap import terms_of
+from pipeline.words import Words, verbatim
 
 SHIPPED_PRECEDENTS = Path(__file__).parents[1] / "models" / "tables" / "precedents.npz"
 LINKS = HELD, FAILED, SAID = ("held", "failed", "said")
@@ -39,7 +42,18 @@ class Precedents:
 
     @cached_property
     def _table(self) -> _Table:
-        return _Table(self.file)
+        try:
+            return _Table(self.file)
+        except (KeyError, ValueError, EOFError, BadZipFile) as error:
+            raise InputError(
+                Words("It is damaged, or of another version.", "檔案已損毀，或屬於其他版本。"),
+                verbatim(self.file),
+                Words(
+                    "Delete a reader's own copy to use the shipped one, and calibrate it again.",
+                    "刪除模型資料夾中的這個檔案即可改用內建的，之後請重新校準模型。",
+                    command="calibrate",
+                ),
+            ) from error
 
     def features(self, topic: str, claims: Sequence[str]) -> list[dict[str, float]]:
         table = self._table
@@ -60,7 +74,7 @@ class _Table:
     """
 
     def __init__(self, file: Path) -> None:
-        with np.load(file) as stored:
+        with file.open("rb") as stream, np.load(stream) as stored:
             self._codes, counts, self._holders = (stored[n] for n in ("codes", "counts", "holders"))
             self._links = {name: stored[name].T.astype(np.intp, order="C") for name in LINKS}
             self._lengths = stored["lengths"]

@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pipeline.errors import InputError
 from pipeline.records import Item, Key, Question, QuestionType
 from pipeline.selection.blend import select_blended
 from pipeline.selection.precedents import Precedents
@@ -89,3 +91,11 @@ def test_precedents_count_only_where_the_evidence_is_silent(
     for evidence, answer in (("", recalled), ("這個村子另有規矩。", read)):
         signs = signs_of(prompt_of(evidence=evidence, **fields), *logits, precedents=precedents)
         assert select_blended(HAND_SET, signs).answer == answer
+
+
+def test_a_file_that_is_cut_short_or_lacks_a_part_is_named(precedents, tmp_path):
+    (tmp_path / "cut.npz").write_bytes(precedents.file.read_bytes()[:1000])
+    np.savez(tmp_path / "lacking.npz", codes=np.arange(3))
+    for name in ("cut.npz", "lacking.npz"):
+        with pytest.raises(InputError, match=name):
+            Precedents(tmp_path / name).features("端午節要吃什麼？", ["粽子"])
