@@ -42,7 +42,7 @@ def report_training(prompts: Sequence[Prompt]) -> None:
     _report("baseline", timeit.timeit(baseline_step, number=1), tokens, len(prompts))
 
     shipped = open_model(SHIPPED)
-    trainee = BertTrainee(shipped.architecture, shipped.adapter)
+    trainee = BertTrainee(shipped.architecture, shipped)
     quantise_frozen_layers(trainee)
     examples = [label(prompt, prompt.plan.letters[0]) for prompt in prompts]
     seconds = min(timeit.repeat(lambda: trainee(examples)[0].backward(), number=1, repeat=2))

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 class Training(Parts):
     def train(self, request: Request) -> Trained | None:
-        from pipeline.training.reader.course import check_output, train
+        from pipeline.training.reader.course import train
+        from pipeline.training.reader.output import check_output
 
         check_output(request.output)
         given, dev = self.configuration, (request.dev,) if request.dev else ()

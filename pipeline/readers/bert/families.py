@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pipeline.readers.base_model import tokenizer_json
 from pipeline.readers.bert.claim_encoding import ClaimEncoder
 from pipeline.readers.bert.encoding import Encoder, Layout
-from pipeline.readers.bert.folder import Architecture, Family
+from pipeline.readers.bert.folder import Architecture, Family, ModelFolder
 from pipeline.readers.bert.trimming import Trimming
 from pipeline.readers.bert.vocabulary import narrowed
 
@@ -35,3 +35,11 @@ def network_of(architecture: Architecture, trimming: Path | None) -> Network:
     from pipeline.readers.bert.bert_network import BertMC
 
     return BertMC(architecture)
+
+
+def trained_network(model: ModelFolder) -> Network:
+    """With its adapter merged in: ready to score, and no longer to train."""
+    network = network_of(model.architecture, model.trimming)
+    network.load_adapter(model.adapter)
+    network.merge_adapter()
+    return network.requires_grad_(False)

@@ -16,7 +16,8 @@ from pipeline.readers.bert.distances import Distances
 from pipeline.readers.bert.families import tokenizer_of
 from pipeline.readers.bert.folder import Architecture, Family, ModelFolder, misfit
 from pipeline.readers.bert.onnx_layers import FUSED, Layers
-from pipeline.readers.bert.onnx_weights import Array, Weights, weights_of
+from pipeline.readers.bert.onnx_weights import Weights, weights_of
+from pipeline.readers.bert.trimming import Array
 from pipeline.readers.bert.vocabulary import narrowed
 
 _Inputs = dict[str, tuple[int, list[int | str]]]

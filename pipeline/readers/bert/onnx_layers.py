@@ -13,7 +13,8 @@ from onnx import TensorProto, helper, numpy_helper
 
 from pipeline.readers.base_model import LARGEST_INT8_WEIGHT
 from pipeline.readers.bert.folder import LORA_SCALE
-from pipeline.readers.bert.onnx_weights import Array, Weights
+from pipeline.readers.bert.onnx_weights import Weights
+from pipeline.readers.bert.trimming import Array
 
 FUSED = "com.microsoft"
 

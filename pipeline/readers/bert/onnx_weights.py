@@ -12,9 +12,7 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 from pipeline.readers.bert.folder import ModelFolder
-from pipeline.readers.bert.trimming import Trimming
-
-Array = NDArray[np.float32]
+from pipeline.readers.bert.trimming import Array, Trimming
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ import torch
 
 from pipeline.readers.base import Prompt, Scores
 from pipeline.readers.bert.encoding import Layout
-from pipeline.readers.bert.families import encoder_of, network_of, tokenizer_of
+from pipeline.readers.bert.families import encoder_of, tokenizer_of, trained_network
 from pipeline.readers.bert.folder import ModelFolder
 from pipeline.readers.bert.network import best_device
 
@@ -19,9 +19,7 @@ class TorchBertReader:
     def __init__(self, model: ModelFolder, layout: Layout) -> None:
         device, architecture = best_device(), model.architecture
         self._encoder = encoder_of(architecture.family, tokenizer_of(architecture), layout)
-        self._network = network_of(architecture, model.trimming)
-        self._network.load_adapter(model.adapter)
-        self._network.merge_adapter()
+        self._network = trained_network(model)
         on_cpu = device.type == "cpu"
         self._network.to(device, torch.float32 if on_cpu else torch.float16).eval()
         # One question already keeps a CPU busy, and alone it cannot be affected by others.

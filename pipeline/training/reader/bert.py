@@ -10,12 +10,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pipeline.readers.bert.families import encoder_of, network_of, tokenizer_of
+from pipeline.readers.bert.families import encoder_of, network_of, tokenizer_of, trained_network
 from pipeline.readers.bert.folder import Architecture, ModelFolder
 from pipeline.readers.bert.trimming import Trimming
 from pipeline.readers.manifest import write_manifest
 from pipeline.records import Verdict
-from pipeline.training.reader.distilling import KEY_WEIGHT, taught, teacher_network
+from pipeline.training.reader.distilling import KEY_WEIGHT, taught
 from pipeline.training.reader.examples import Example
 
 # The marks start at zero beside hidden states of unit size, and must catch up.
@@ -24,19 +24,21 @@ MARK_RATE_FACTOR = 8
 
 class BertTrainee(nn.Module):
     def __init__(
-        self, architecture: Architecture, start: Path | None, teacher: ModelFolder | None = None
+        self,
+        architecture: Architecture,
+        start: ModelFolder | None,
+        teacher: ModelFolder | None = None,
     ) -> None:
-        """`start` is the adapter of a trained reader."""
         super().__init__()
         self.architecture = architecture
-        self._trimming = start and ModelFolder(start.parent, architecture).trimming
+        self._trimming = start.trimming if start else None
         self.network = network_of(architecture, self._trimming)
         self.encoder = encoder_of(
             architecture.family, tokenizer_of(architecture), architecture.layout
         )
         if start:
-            self.network.load_adapter(start)
-        self.teacher = teacher_network(teacher) if teacher else None
+            self.network.load_adapter(start.adapter)
+        self.teacher = trained_network(teacher) if teacher else None
 
     def room(self, stem: str, candidates: Sequence[str]) -> int:
         return self.encoder.room(stem, candidates)

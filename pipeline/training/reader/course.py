@@ -1,26 +1,22 @@
-"""A whole training run: what it may write to, what it learns from, and the loop."""
+"""A whole training run: what it learns from, and the loop."""
 
 from __future__ import annotations
 
 import logging
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from pipeline.answering.model import Model
 from pipeline.errors import InputError
-from pipeline.evidence.sources import RetrievedEvidence
-from pipeline.files import replacing
 from pipeline.index.opened import Index
-from pipeline.readers.manifest import CHECKPOINT
 from pipeline.records import Item
 from pipeline.text.folding import fold
 from pipeline.training.reader.groups import read_groups
+from pipeline.training.reader.output import copy_tables
 from pipeline.training.reader.pairs import TermSampler
 from pipeline.training.reader.request import Request
-from pipeline.training.reader.sampling import Exercise, Sampler
-from pipeline.words import Words, verbatim
+from pipeline.training.reader.sampling import Exercise, Sampler, sampler_for
+from pipeline.words import Words
 
 _log = logging.getLogger(__name__)
 
@@ -31,20 +27,6 @@ class Trained:
     seconds: float
     kept_epoch: int
     dev_accuracy: float | None
-
-
-def check_output(folder: Path) -> None:
-    """Training writes only to a new or empty folder, or to that of a run which was stopped."""
-    empty = folder.is_dir() and all(file.name.startswith(".") for file in folder.iterdir())
-    if folder.exists() and not (empty or (folder / CHECKPOINT).is_file()):
-        raise InputError(
-            Words(
-                "It already holds a finished reader or other files.",
-                "其中已有訓練完成的模型或其他檔案。",
-            ),
-            verbatim(folder),
-            Words("Name a new folder.", "請指定新的資料夾。", ("output",)),
-        )
 
 
 def train(
@@ -70,9 +52,7 @@ def train(
     trainee = trainee_for(request, items)
     if request.int8:
         quantise_frozen_layers(trainee)
-    rarity, ranking = lexical.rarity, lexical.calibration.ranking
-    retrieved = RetrievedEvidence(index, rarity, ranking) if index else None
-    sampler = Sampler(trainee.room, request.evidence_tokens, rarity, retrieved)
+    sampler = sampler_for(trainee.room, request.evidence_tokens, index, lexical)
     if isinstance(trainee, ChoosingTrainee):
         sampler = trainee.offering_terms(sampler)
     if request.skip_long:
@@ -89,10 +69,7 @@ def train(
     progress = run.train(exercises, _usable(dev, sampler) if dev else [], request.output)
     if not accelerator.is_main_process:
         return None
-    # A trained reader keeps its own, so that no later release's can upset its calibration.
-    for table in (rarity.file, lexical.precedents.file):
-        with replacing(request.output / table.name) as scratch:
-            shutil.copyfile(table, scratch)
+    copy_tables(lexical, request.output)
     best = max(progress.dev_accuracies, default=None)
     return Trained(len(exercises), progress.seconds, progress.kept_epoch, best)
 

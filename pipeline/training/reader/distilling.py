@@ -10,20 +10,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from pipeline.readers.bert.encoding import Encoded
-from pipeline.readers.bert.families import network_of
-from pipeline.readers.bert.folder import ModelFolder
 from pipeline.readers.bert.network import Network
 
 KEY_WEIGHT = 0.2
 """Of the keys' losses beside a teacher's. Keys tell far less than states do, and more noisily."""
 _LOGIT_WEIGHT, _STATE_WEIGHT = 0.5, 6.0
-
-
-def teacher_network(model: ModelFolder) -> Network:
-    network = network_of(model.architecture, model.trimming)
-    network.load_adapter(model.adapter)
-    network.merge_adapter()
-    return network.requires_grad_(False)
 
 
 def taught(pupil: Network, teacher: Network, batch: Sequence[Encoded]) -> tuple[Tensor, Tensor]:

@@ -6,9 +6,10 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pipeline.answering.model import Model
 from pipeline.answering.prompting import prompt_for
 from pipeline.evidence.gold import holds_gold
-from pipeline.evidence.sources import EvidenceSource, GoldEvidence
+from pipeline.evidence.sources import EvidenceSource, GoldEvidence, RetrievedEvidence, Searchable
 from pipeline.planning.derived import derive_statement
 from pipeline.planning.plan import Plan, make_plan
 from pipeline.readers.base import Prompt
@@ -27,11 +28,12 @@ _STATEMENT_SHARE = 0.1
 _RETOLD = 0.4
 
 Exercise = Item | Group
+Room = Callable[[str, Sequence[str]], int]
 
 
 @dataclass(frozen=True, slots=True)
 class Sampler:
-    room: Callable[[str, Sequence[str]], int]
+    room: Room
     budget: int
     rarity: Rarity
     retrieved: EvidenceSource | None
@@ -76,3 +78,10 @@ class Sampler:
         wanted = self.rarity.wanted(terms_of(text))
         found = self.retrieved.find(plan) if self.retrieved else []
         return [one for one in found[:6] if wanted.share_in(terms_of(one.passage.text)) < _RETOLD]
+
+
+def sampler_for(room: Room, budget: int, index: Searchable | None, lexical: Model) -> Sampler:
+    """`lexical` finds the evidence."""
+    rarity, ranking = lexical.rarity, lexical.calibration.ranking
+    retrieved = RetrievedEvidence(index, rarity, ranking) if index else None
+    return Sampler(room, budget, rarity, retrieved)

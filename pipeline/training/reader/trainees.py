@@ -33,8 +33,8 @@ def _bert(request: Request) -> Trainee:
     if folder := request.start:
         if request.layers:
             raise _already_trained(request, "layers")
-        model = bert_folder.open_model(folder)
-        architecture, start = model.architecture, model.adapter
+        start = bert_folder.open_model(folder)
+        architecture = start.architecture
     else:
         architecture, start = bert_folder.architecture_for(_base(request, DEFAULT_BASE)), None
     architecture = replace(

@@ -10,15 +10,14 @@ from pathlib import Path
 from pipeline.answering.model import Model
 from pipeline.errors import InputError
 from pipeline.evidence.excerpts import DEFAULT_BUDGET
-from pipeline.evidence.sources import RetrievedEvidence
 from pipeline.index.opened import Index
 from pipeline.readers.bert.encoding import Encoded
 from pipeline.readers.bert.families import encoder_of, tokenizer_of
 from pipeline.readers.bert.folder import Family, open_model
 from pipeline.records import Item
-from pipeline.training.reader.course import check_output
 from pipeline.training.reader.groups import read_groups
-from pipeline.training.reader.sampling import Exercise, Sampler
+from pipeline.training.reader.output import check_output, copy_tables
+from pipeline.training.reader.sampling import Exercise, sampler_for
 from pipeline.words import Words, verbatim
 
 
@@ -42,9 +41,7 @@ def trim(
         what = Words("Only a whole DeBERTa can be trimmed.", "只有完整的 DeBERTa 模型可以縮減。")
         raise InputError(what, verbatim(model.path))
     encoder = encoder_of(shape.family, tokenizer_of(shape), shape.layout)
-    rarity, ranking = lexical.rarity, lexical.calibration.ranking
-    retrieved = RetrievedEvidence(index, rarity, ranking) if index else None
-    sampler = Sampler(encoder.room, DEFAULT_BUDGET, rarity, retrieved)
+    sampler = sampler_for(encoder.room, DEFAULT_BUDGET, index, lexical)
     files: list[list[Exercise]] = [[*filter(sampler.can_learn_from, items)] for items in exams]
     files += ([*read_groups(file)] for file in request.groups)
     if not any(files):
@@ -62,3 +59,4 @@ def trim(
     from pipeline.training.trimming.folder import write_trimmed
 
     write_trimmed(model, sequences, request.share, request.output)
+    copy_tables(lexical, request.output)

@@ -85,6 +85,11 @@ def test_the_idle_units_go_and_the_scores_stay(folder):
     assert np.std(whole - trimmed) < 0.02 * np.std(whole)
 
 
+def test_it_keeps_its_own_tables_as_a_trained_reader_does(folder):
+    model = load_model(model=str(folder / "trimmed"), runtime="torch")
+    assert model.rarity.file.parent == model.precedents.file.parent == folder / "trimmed"
+
+
 def test_but_for_rounding_the_graph_is_the_trimmed_network(folder, monkeypatch):
     monkeypatch.setattr(Layers, "_in_steps", lambda self, states, *_: states)
     monkeypatch.setattr(Layers, "linear", Layers.exact_linear)
