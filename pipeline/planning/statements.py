@@ -41,6 +41,11 @@ _LATER_PREDICATE = re.compile(
 )
 _OWN_VERB = re.compile("(?:可以?|能够?|会|应该?|可能|需要?|容易|算)*是?")
 _JUDGED = re.compile(".{0,3}的(?:行为|[做作]法|观念|态度|习惯)")
+# A clause that only says when or where, and claims nothing itself.
+_SETTING = re.compile(
+    r"^(?:在|当(?![选地])|依|根据|按照|(?:[西公]元|民国)?\d+年$)"
+    "|^(?!.*[是有于为在]).*(?:时[候期代]?|期间|[前后中下]|来说|而言)$"
+)
 _TWO_CLAIMS = re.compile(f"{MUST}|不是|并非")
 
 
@@ -74,8 +79,9 @@ def _lift(text: str) -> str | None:
     """The text with its truth reversed, if a negator governs the whole of its last clause."""
     visible = mask_words(mask_quotations(text)).rstrip("。.! ")
     start = max((mark.end() for mark in _CLAUSE_BREAK.finditer(visible)), default=0)
-    # 应该排队,不可以插队 and 不是火山,也不是丘陵 each make two claims.
-    if _TWO_CLAIMS.search(visible, 0, start):
+    # 任期是八年,不是六年 makes two claims, and is false if the first is, whatever the second.
+    earlier = _CLAUSE_BREAK.split(visible[:start])[:-1]
+    if _TWO_CLAIMS.search(visible, 0, start) or not all(map(_SETTING.search, earlier)):
         return None
     for negator in list(_NEGATOR.finditer(visible[start:]))[:3]:
         if _is_main(negator):

@@ -185,6 +185,42 @@ def test_the_book_decides():
         assert result.sureness > 0.5
 
 
+def holding(text, stem, *options):
+    plan = plan_of(stem, options) if options else statement(stem)
+    results = reckon(plan, [Evidence(Passage(Source.GOLD, "", text), 1.0)])
+    return [result and result.holds for result in results]
+
+
+def test_a_sentences_second_date_has_its_subject_too():
+    text = "青埔大圳於1920年動工，1930年完工。"
+    assert holding(text, "青埔大圳完工於哪一年？", "1920年", "1930年") == [False, True]
+    assert holding(text, "青埔大圳在哪一年動工？", "1920年", "1930年") == [True, False]
+    assert holding(text, "青埔大圳在1930年完工。") == [True]
+    assert holding(text, "青埔大圳在1920年完工。") == [False]
+
+
+def test_a_year_of_three_digits_needs_no_calendar():
+    text = "唐朝建立於西元618年，907年滅亡，國祚長達289年。"
+    assert holding(text, "唐朝建立於618年。") == [True]
+    assert holding(text, "唐朝在907年滅亡。") == [True]
+    assert holding(text, "唐朝建立於907年。") == [False]
+    assert holding(text, "唐朝的國祚有多久？", "289年", "618年") == [True, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "烏石溪長32公里，大埤溪長24公里，竹仔溪長18公里。",
+        "最長的河是烏石溪。大埤溪長24公里，是第二長的河；竹仔溪長18公里。",
+    ],
+)
+def test_a_rank_among_all_things_is_not_taken_from_the_options_alone(text):
+    options = "大埤溪", "竹仔溪"
+    assert holding(text, "鎮上第二長的河是哪一條？", *options) == [None, None]
+    assert holding(text, "鎮上最長的河是哪一條？", *options, "以上皆非") == [None, None]
+    assert holding(text, "下列哪一條河最長？", *options, "以上皆非") == [True, False]
+
+
 def test_a_negated_stem_is_left_to_the_selector():
     plan = plan_of("哪一年不屬於十九世紀？", ["1801年", "1900年", "1901年"])
     assert [result.holds for result in reckon(plan, [])] == [True, True, False]

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 
 from pipeline.evidence.blanks.setting import JOINS, Row, Setting
-from pipeline.text.quantities.numerals import NUMERAL
+from pipeline.evidence.blanks.spans import NUMBER
 
-_NUMBER = re.compile(f"{NUMERAL}%?")
 _NAMING = re.compile("(?:[称叫名][之为作做]*|是)$")
 _DEFINING = re.compile("[」”]?(?:[:;\\-—–─]|,?(?:是指|就是|指|是|又[称叫名]))")
 _LINK = re.compile("(?:就?是|称之?[为作做]|叫做?|为|有|了|到|在|于)+$")
@@ -49,7 +48,7 @@ def _kind(setting: Setting, start: int, end: int) -> list[str]:
     """最长的河是 expects a span that ends in 溪, and （　）公里 a number."""
     text, cloze = setting.text, setting.cloze
     head, last = _LINK.sub("", cloze.left[-8:])[-1:], text[end - 1]
-    is_number = bool(_NUMBER.fullmatch(text[start:end]))
+    is_number = bool(NUMBER.fullmatch(text[start:end]))
     siblings = _siblings(text[:start], text[end:]) & _siblings(cloze.left, cloze.right)
     return [
         f"head={head} {last}",

@@ -15,7 +15,7 @@ LONGEST_TERM = 8
 _LONGEST = 10
 _MOST_WORDS = 6
 _BARRIER = re.compile(r"[^\w.%·‧•/~\-]|(?<!\d)\.")
-_NUMBER = re.compile(f"{NUMERAL}%?")
+NUMBER = re.compile(f"{NUMERAL}%?")
 _GROUPED = re.compile(r"(?<=\d),(?=\d{3})")
 # rjieba's tags for particles, prepositions and conjunctions.
 _GRAMMAR = frozenset("upc")
@@ -55,7 +55,7 @@ def words_of(sentence: str) -> tuple[Word, ...]:
 def spans(sentence: str, cloze: Cloze, terms: Container[str]) -> Iterator[tuple[int, int]]:
     text, words = aligned(sentence), words_of(sentence)
     cuts = {word.start for word in words} | {len(text)}
-    cuts |= {edge for number in _NUMBER.finditer(text) for edge in number.span()}
+    cuts |= {edge for number in NUMBER.finditer(text) for edge in number.span()}
     # The stem may hold a part of a word, as in （　）溪.
     cuts |= {at + 1 for at, character in enumerate(text) if cloze.left.endswith(character)}
     cuts |= {at for at, character in enumerate(text) if cloze.right.startswith(character)}

@@ -15,6 +15,7 @@ from pipeline.text.quantities.quantity import MOMENTS, PERIOD, Dimension, Quanti
 from pipeline.text.quantities.reading import quantities
 
 _BREAK = re.compile(r"(?<!\d)[,:]|[,:](?!\d)|\||(?P<weak>[、和与及到至]|(?<=\)))")
+_BEFORE_A_DATE = re.compile("[并又]?(?:[于在到至]|直到)?")
 _BEGINNING, _ENDING = "出生 诞生 开始 起始", "去世 逝世 过世 辞世 死亡 结束 终止 灭亡"
 LIFE_WORDS = frozenset(f"{_BEGINNING} {_ENDING}".split())
 _SHORTEST_LIFE = 15
@@ -59,6 +60,7 @@ def clauses_of(text: str) -> tuple[Clause, ...]:
             # A table's cell speaks of what its column is headed with.
             column = text.count("|", text.rfind("\n", 0, start) + 1, start)
             terms = terms.union(*map(terms_of, header[column : column + 1]))
+            terms |= _subject_left_out(folded, offset, start, stated)
             clause = Clause(start, folded[start:stop], sentence.strip(), number, terms, own)
             clauses += _by_end(clause, folded)
         offset = end
@@ -92,6 +94,17 @@ def reach(clauses: Sequence[Clause], place: int, quantity: Quantity) -> list[tup
                 closeness = 0.25 if taken or apart > 1 else 0.6 if leads else 0.4
             found.append((at, closeness * 0.98 ** abs(at - place)))
     return found
+
+
+def _subject_left_out(
+    text: str, sentence: int, clause: int, stated: Sequence[Quantity]
+) -> frozenset[str]:
+    """In 大圳于1920年动工,1930年完工, the clause that opens with a later date is of 大圳 too."""
+    dates = [one.start for one in stated if one.dimension is Dimension.TIME]
+    if not any(at >= clause and _BEFORE_A_DATE.fullmatch(text, clause, at) for at in dates[1:]):
+        return frozenset()
+    opening = text[sentence : dates[0]]
+    return frozenset() if opening.endswith("(") else terms_of(opening.partition(",")[0])
 
 
 def _has_rival(clause: Clause, quantity: Quantity) -> bool:

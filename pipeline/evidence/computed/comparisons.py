@@ -42,6 +42,7 @@ _ANOTHER_TIME = re.compile("^(?:[以从之]前|过去|往[年常]|现在|平[时
 _ALWAYS = re.compile("总是|一定|通常|往往|愈|越")
 # Outside a question on order, the order of telling is a weak sign.
 _FAITH_IN_TELLING = 0.6
+_AMONG_THESE = re.compile("[下以]列|上述|这[几些两三四五]|[三四五]者|[之其当]中")
 _ASKED = re.compile("哪|何|谁|下列")
 
 
@@ -50,6 +51,9 @@ class Extreme:
     scale: Scale
     rank: int
     """From 0, counted from the end that the scale's word names."""
+    wording: str
+    is_open: bool
+    """Whether things that are not options may change the answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +63,7 @@ class Comparison:
     """The claim is that the first thing is nearer the end that the scale's word names."""
 
 
-def read_extreme(stem: str) -> Extreme | None:
+def read_extreme(stem: str, *, none_offered: bool) -> Extreme | None:
     wording = aligned(stem)
     if not _EXTREME.search(wording) or not (word := _EXTREME.search(asking_clause(stem))):
         return None
@@ -69,7 +73,9 @@ def read_extreme(stem: str) -> Extreme | None:
     if direction and adjective in (None, "前", "后"):
         scale = scale_of(direction["first"], wording)
         scale = scale.reversed() if adjective == "后" else scale
-    return Extreme(scale, int(value_of(word["rank"] or word["place"] or "1")) - 1)
+    rank = int(value_of(word["rank"] or word["place"] or "1")) - 1
+    is_open = (rank > 0 or none_offered) and not _AMONG_THESE.search(wording)
+    return Extreme(scale, rank, word[0], is_open)
 
 
 def choose_extreme(
@@ -79,9 +85,9 @@ def choose_extreme(
     results: dict[str, Reckoning] = {}
     if 0 <= extreme.rank < len(things) > 1:
         faith = 1.0 if ASKS_ORDER.search(aligned(stem)) else _FAITH_IN_TELLING
-        results = _judge_things(
-            Ranking(things, stem, extreme.scale, digest, faith), things, extreme
-        )
+        ranking = Ranking(things, stem, extreme.scale, digest, faith)
+        if not (extreme.is_open and (digest.says(extreme.wording) or ranking.is_outdone())):
+            results = _judge_things(ranking, things, extreme)
     return [results.get(option) for option in options]
 
 

@@ -64,6 +64,9 @@ class Digest:
         ]
         self._clauses = [clause.terms for one in self.paragraphs for clause in one.clauses]
 
+    def says(self, folded: str) -> bool:
+        return any(folded in clause.folded for one in self.paragraphs for clause in one.clauses)
+
     def weigh(self, terms: Iterable[str]) -> dict[str, float]:
         return weigh(terms, self._clauses)
 

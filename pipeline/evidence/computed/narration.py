@@ -19,7 +19,7 @@ _SEQUENCE = re.compile("先|再|接[着下]|然后|[之以随最]后|后[,来]|�
 _BEFORE = re.compile("(?<![目从提眼面年])[之以]?前(?:[,要应须先必]|$)")
 _REPLACES = re.compile("取代|代替|源[自于]|来自|继承")
 _IN_SEQUENCE, _IN_PARAGRAPH, _IN_LESSON, _ACROSS_LESSONS = 0.85, 0.55, 0.45, 0.1
-_NAMED, _LISTED_ON_SCALE = 0.8, 0.2
+_NAMED = 0.8
 
 
 def told_before(a: Place, b: Place, scale: Scale) -> float:

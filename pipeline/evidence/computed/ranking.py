@@ -54,6 +54,19 @@ class Ranking:
                 lower += told
         return lower if self._scale.rising else -lower
 
+    def is_outdone(self) -> bool:
+        """Whether the things' paragraphs give a value that comes before all of theirs."""
+        measured = [measure.quantity for measure in self.measures if measure]
+        sign = 1 if self._scale.rising else -1
+        return any(
+            all(sign * (own.value - other.value) > 0 for own in measured)
+            for places in self._places
+            for place in places[:1]
+            for clause in place.paragraph.clauses
+            for other in clause.quantities
+            if measured and other.dimension is measured[0].dimension
+        )
+
     def grounds(self, order: Sequence[int]) -> tuple[Ground, ...]:
         return distinct(self._ground(at) for at in order)
 

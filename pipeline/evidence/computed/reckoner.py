@@ -19,6 +19,7 @@ from pipeline.evidence.computed.orders import choose_order, read_orders
 from pipeline.evidence.computed.reckoning import Reckoning
 from pipeline.evidence.computed.statements import check, checkable
 from pipeline.evidence.computed.values import choose_value, read_values
+from pipeline.planning.catch_all import Role
 from pipeline.planning.plan import Form, Plan
 from pipeline.records import Evidence
 from pipeline.text.aligned import aligned
@@ -68,7 +69,7 @@ def _tasks(plan: Plan) -> tuple[_Task | None, ...]:
         # The options' numbers draw the main search to whatever holds them, so the stem has its own.
         if values := read_values(stem, claims):
             return (_Task(partial(choose_value, stem, values), [stem, *_events(stem)]),)
-        if extreme := read_extreme(stem):
+        if extreme := read_extreme(stem, none_offered=Role.NONE in plan.roles):
             return (_Task(partial(choose_extreme, extreme, stem, claims), claims),)
     return tuple(_claim_task(plan.topic, claim) for claim in claims)
 

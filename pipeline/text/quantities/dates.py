@@ -54,6 +54,7 @@ _PARTS = {
 _LASTS = re.compile("(?:[达了约近共续时期经过隔满每早晚差这]|超过|长|统治|已有|历史) ?$")
 _TOOK = re.compile("(?:[持延]续|长达|历时|相[差隔]|[早晚]了)[了约]{0,2}$")
 _LASTED = re.compile("的?(?:历史|时间|之久|来|多|国[民教]|义务|[以之]?后|内)")
+_THREE_DIGITS = re.compile(r"[2-9]\d\d")
 _LATER = re.compile("[以之]?后")
 _LONGEST_WAIT, _LONGEST_STRETCH = 100, 10_000
 _JOINED = re.compile(f"{TO}|、")
@@ -142,6 +143,7 @@ def _numbered(match: re.Match[str], last: Quantity | None) -> Quantity | None:
         return Quantity(Dimension.TIME, year, year, bound, AGO, number)
     if match["more"] or not number:
         return None
+    is_year = is_year or (not era and _is_early_year(match))
     if kind == CENTURY:
         low = -100 * number if era.endswith("前") else 100 * number - 99
         if match["its_decade"]:
@@ -171,6 +173,16 @@ def _era(match: re.Match[str], last: Quantity | None) -> str:
         return "西元前" if last.high < 0 else "" if last.unit == CENTURY else last.unit
     carries = last.unit in YEAR_ONE and len(match["number"]) < 4 + ("百" in match["number"])
     return last.unit if carries and not match["century"] else ""
+
+
+def _is_early_year(match: re.Match[str]) -> bool:
+    """于618年 and 907年灭亡 are dates; 已有618年 and 300年的历史 are not."""
+    text, start = match.string, match.start()
+    if not (match["year"] and _THREE_DIGITS.fullmatch(match["number"])):
+        return False
+    is_placed = text.endswith(("于", "在", "自", "从", ",", "。"), 0, start)
+    opens = start == 0 and text[match.end() : match.end() + 2].strip("。.") != ""
+    return (is_placed or opens) and not _LASTED.match(text, match.end())
 
 
 def _is_short_year(match: re.Match[str], number: float, last: Quantity | None) -> bool:
