@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pipeline.answering.replies import grounds_of_reply
-from pipeline.evidence.computed.reckoning import Ground
+from pipeline.evidence.computed import Ground, read_orders
 from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Reply, Scores, Unread
-from pipeline.records import Answer, Basis, Citation, Flag, Rule, Source
+from pipeline.records import Answer, Basis, Citation, Flag, Judgment, Rule, Source, Verdict
 from pipeline.selection.blend import chance_of_speaking, select_blended
 from pipeline.selection.calibration import Calibration
 from pipeline.selection.confidence import with_confidence
 from pipeline.selection.decision import Method, from_reply
 from pipeline.selection.judgments import Grounds, grounds_of
-from pipeline.selection.paper import select_as_in_paper
+from pipeline.selection.paper import overlooks_negation, select_as_in_paper
 from pipeline.selection.signs import Signs
 from pipeline.words import Words
 
@@ -43,6 +43,8 @@ def decide(
         made = select_as_in_paper(method, plan, result)
     if isinstance(result, Reply):
         grounds = grounds_of_reply(calibration, signs, speaking, made, result.support)
+    elif overlooks_negation(method, plan):  # The evidence does not bear out such an answer.
+        grounds = Grounds((Judgment(Verdict.NOT_STATED),) * len(plan.letters), None)
     else:
         grounds = grounds_of(calibration, signs, speaking, made)
     basis = Basis.GENERAL_KNOWLEDGE
@@ -52,7 +54,7 @@ def decide(
     raised = {
         Flag.NO_EVIDENCE: not signs.prompt.evidence,
         Flag.NOT_COVERED: basis is not Basis.TEXTBOOK and not plan.question.passage,
-        Flag.ORDERING: plan.form is Form.ORDER and not computed,
+        Flag.ORDERING: plan.form is not Form.BLANK and not computed and bool(read_orders(plan)),
     }
     return Answer(
         plan.question.id,

@@ -121,12 +121,6 @@ def journal_beside(output: Path) -> Iterator[Journal]:
             path.unlink(missing_ok=True)
 
 
-@contextmanager
-def journalled(reader: Reader, output: Path) -> Iterator[Reader]:
-    with journal_beside(output) as journal:
-        yield JournalledReader(reader, journal)
-
-
 def _opened(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=0, check_same_thread=False)
     try:

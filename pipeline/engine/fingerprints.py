@@ -10,6 +10,7 @@ from secrets import token_hex
 import pipeline
 from pipeline.answering.answerer import Answerer
 from pipeline.engine.parts import Parts
+from pipeline.evidence.blanks.filling import RANKER_FILE
 from pipeline.evidence.sources import GoldEvidence
 from pipeline.records import Item, Question
 
@@ -50,4 +51,5 @@ def _source_digest() -> str:
     digest, package = hashlib.sha256(), Path(pipeline.__file__).parent
     for name in sorted(file.relative_to(package).as_posix() for file in package.rglob("*.py")):
         digest.update((package / name).read_bytes().replace(b"\r", b""))
+    digest.update(RANKER_FILE.read_bytes().replace(b"\r", b""))
     return digest.hexdigest()[:12]

@@ -105,7 +105,7 @@ def _each_option(plan: Plan, right: dict[int, float]) -> Decision:
 
 def role_when_none_is_right(plan: Plan) -> Role | None:
     """The offered option that says "no ordinary option answers this"."""
-    if Role.NONE in plan.roles:
-        return Role.NONE
-    # Asked which is wrong, "all of the above (are right)" also says that none is the exception.
-    return Role.ALL if plan.negated and Role.ALL in plan.roles else None
+    # Asked which is wrong, "all of the above (are right)" says that none is the exception.
+    if plan.negated and Role.ALL in plan.roles:
+        return Role.ALL
+    return Role.NONE if Role.NONE in plan.roles else None

@@ -20,9 +20,15 @@ _NEGATING = {Method.SJS, Method.SJCS, Method.BERT_MC_NEG, Method.JJS}
 _JOINING = {Method.SJCS, Method.BERT_MC_ABV, Method.JJS}
 
 
+def overlooks_negation(method: Method, plan: Plan) -> bool:
+    """Such a method answers the question as if it asked for what is true."""
+    heeds = method in (*_NEGATING, Method.DEFAULT) or plan.form is Form.STATEMENT
+    return plan.negated and not heeds
+
+
 def select_as_in_paper(method: Method, plan: Plan, scores: Scores) -> Decision:
     # The reader scores whether a candidate holds, so negation is applied here and once.
-    negated = plan.negated and (method in _NEGATING or plan.form is Form.STATEMENT)
+    negated = plan.negated and not overlooks_negation(method, plan)
     if plan.form not in (Form.CHOICE, Form.ORDER):
         return from_judgments(plan, [scores.entailment[at] for at in plan.ordinary], negated)
     if method is Method.SJS:

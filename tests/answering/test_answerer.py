@@ -1,9 +1,10 @@
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
 from pipeline.answering.answerer import Answerer, Settings
-from pipeline.answering.journal import journalled
+from pipeline.answering.journal import JournalledReader, journal_beside
 from pipeline.errors import InputError
 from pipeline.evidence.sources import GoldEvidence, NoEvidence
 from pipeline.models.loading import around
@@ -11,6 +12,13 @@ from pipeline.readers.lexical import LexicalReader
 from pipeline.records import Flag, Item, Key, Question, QuestionType, Rule
 from tests.builders import RARITY, RIVERS, prompt_of
 from tests.selection.weights import HAND_SET
+
+
+@contextmanager
+def journalled(reader, output):
+    with journal_beside(output) as journal:
+        yield JournalledReader(reader, journal)
+
 
 QUESTION = Question("1", "最長的河是哪一條？", RIVERS)
 ITEM = Item(QUESTION, Key(("B",)), evidence=("臺灣多山。最長的河是濁水溪。河水很急。",))

@@ -92,3 +92,27 @@ def test_a_computation_cites_the_sentences_that_it_used():
 def test_a_second_option_is_called_supported_only_when_that_is_sure(logit, verdict):
     made = answer(prompt_of(), logit, 9, -5, verdicts=[(logit, -6), YES, NO])
     assert (made.answer, made.judgments[0].verdict) == ("B", verdict)
+
+
+def test_asked_which_is_wrong_all_are_right_can_win_beside_all_are_wrong():
+    options = ["東村在海邊", "西村種稻", "以上皆正確", "以上皆錯誤"]
+    prompt = prompt_of("下列敘述何者錯誤？", options, "東村在海邊。西村種稻。")
+    assert answer(prompt, 5, 5, 0, 0, 5).answer == "C"
+
+
+def test_a_method_that_overlooks_a_negation_claims_no_evidence():
+    prompt = prompt_of(evidence=LONGEST, negated=True)
+    signs = signs_of(prompt, -5, 5, -5, verdicts=[NO, YES, NO])
+    made = decide(HAND_SET, signs, signs.scores, Method.BERT_MC)
+    assert (made.answer, marked(made), judged(made)) == ("B", [], [(NOT_STATED, "")] * 3)
+
+
+@pytest.mark.parametrize(
+    ("stem", "options"),
+    [
+        ("製茶的順序為何？", ["採葉→萎凋→殺青", "萎凋→採葉→殺青"]),
+        ("依先後排列：甲、採葉 乙、萎凋 丙、殺青", ["甲乙丙", "乙甲丙"]),
+    ],
+)
+def test_an_order_that_was_not_computed_is_flagged(stem, options):
+    assert Flag.ORDERING in answer(prompt_of(stem, options, "村民種茶。"), 1, 0).flags
