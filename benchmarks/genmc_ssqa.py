@@ -22,7 +22,7 @@ from pipeline.records import LETTERS, Answer, Item
 from pipeline.selection.calibration import save_calibration
 from pipeline.selection.decision import Method
 from pipeline.training.calibration.question_sets import GOLD, RETRIEVED, usual_sets
-from pipeline.training.calibration.study import FOLDS, Figures, Study, lesson_of
+from pipeline.training.calibration.study import FOLDS, Figures, Study, folds_of
 from pipeline.words import verbatim
 
 _SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
@@ -89,8 +89,7 @@ def print_enhancer(
     default: Model, genmc: RememberingGenMC, retrieved: EvidenceSource, items: Sequence[Item]
 ) -> float:
     """Each question is answered with the share that the other folds give. Returns that of all."""
-    lessons = sorted(set(map(lesson_of, items)))
-    folds = [lessons.index(lesson_of(item)) % FOLDS for item in items]
+    folds = list(folds_of(items).values())
     plain, enhanced = both_ways(default, genmc, retrieved, items)
 
     def fitted(held_out: int) -> float:

@@ -23,7 +23,7 @@ class Training(Parts):
         from pipeline.training.reader.course import train
         from pipeline.training.reader.output import check_output
 
-        check_output(request.output)
+        check_output(request.output, resumes=True)
         given, dev = self.configuration, (request.dev,) if request.dev else ()
         items, held_out = (
             self.read_exams(),

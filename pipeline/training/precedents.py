@@ -25,6 +25,7 @@ from pipeline.selection.precedents import (
 from pipeline.text.folding import sentences
 from pipeline.text.overlap import terms_of
 from pipeline.training.associations import fit_associations
+from pipeline.training.reader.examples import has_one_choice
 
 
 def write_precedents(items: Sequence[Item], file: Path, others: Sequence[Item] = ()) -> None:
@@ -72,9 +73,7 @@ def _links(item: Item) -> Iterator[tuple[str, str, str]]:
 
 
 def _keyed(files: Sequence[Path]) -> list[Item]:
-    return [
-        item for file in files for item in read_exam(file).items if item.key and item.key.accepted
-    ]
+    return [item for file in files for item in read_exam(file).items if has_one_choice(item)]
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
-import numpy as np
 from torch import Tensor
 
 from pipeline.readers.base import Prompt
@@ -27,15 +26,14 @@ class BertStates(BertMC):
         super().__init__(architecture)
         self.inputs = Encoder(tokenizer_json(architecture.base_folder()), design.layout)
 
+    def starts(self, depth: int, batch: Sequence[Encoded]) -> list[int]:
+        """The stem's states are needed from the last layer too."""
+        return [one.evidence_length * (depth >= self.evidence_layers) for one in batch]
+
     def states(self, batch: Sequence[Encoded]) -> list[Tensor]:
         states = self.embed(batch)
         for depth in range(len(self.layers)):
-            if depth == self.frozen:
-                states = states + self.marks(self.joined([sequence.marks for sequence in batch]))
-            starts = [one.evidence_length * (depth >= self.evidence_layers) for one in batch]
-            rows = self.joined(
-                [np.arange(len(one.tokens)) >= at for one, at in zip(batch, starts, strict=True)]
-            )
+            states, rows, starts = self.entering(depth, states, batch)
             computed = self.run_layer(depth, states[rows], states, batch, starts)
             states = states.index_put((rows,), computed)
         return list(states.split([len(sequence.tokens) for sequence in batch]))

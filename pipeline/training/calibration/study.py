@@ -56,8 +56,7 @@ class Study:
                     f"校準至少需要 {2 * LEAST_CASES} 題有答案的題目，目前只有 {len(items)} 題。",
                 )
             )
-        lessons = sorted(set(map(lesson_of, items.values())))
-        self._folds = {lesson: number % FOLDS for number, lesson in enumerate(lessons)}
+        self._folds = folds_of(items.values())
         cases = [
             (self._fold(item), case)
             for one in sets
@@ -116,7 +115,7 @@ class Study:
         return zip(progress(items, verbatim(questions.name)), readings, strict=True)
 
     def _fold(self, item: Item) -> int:
-        return self._folds[lesson_of(item)]
+        return self._folds[item.question.id]
 
 
 def recall(readings: Iterable[tuple[Item, Reading]], k: int) -> float | None:
@@ -139,3 +138,12 @@ class _Finding:
 
 def lesson_of(item: Item) -> str:
     return item.lesson or item.question.id
+
+
+def folds_of(items: Collection[Item]) -> dict[str, int]:
+    """By question id. A sole lesson is split, since holding it out would leave nothing to fit."""
+    groups = {item.question.id: lesson_of(item) for item in items}
+    if len(set(groups.values())) == 1:
+        groups = {id_: id_ for id_ in groups}
+    numbers = {group: number for number, group in enumerate(sorted(set(groups.values())))}
+    return {id_: numbers[group] % FOLDS for id_, group in groups.items()}

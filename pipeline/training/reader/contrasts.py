@@ -50,6 +50,8 @@ def contrast(group: Group, prompt: Prompter, find: Finder, chance: random.Random
         else label(shown(plan, text), "T" if edition == which else "F", stated=True)
         for edition, text in enumerate(group.editions)
     ]
+    if len({tuple(cited.text for cited in one.prompt.evidence) for one in examples}) == 1:
+        examples = [_unsettled(examples[0].prompt)]  # The edited sentence did not fit.
     if not stem and chance.random() < _NOT_STATED_SHARE:
         examples.append(_unsettled(shown(_plan(group.not_stated), chance.choice(group.editions))))
     rest = "".join(sentence for sentence in sentences(group.text) if sentence in group.editions[1])

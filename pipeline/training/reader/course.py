@@ -57,7 +57,9 @@ def train(
         sampler = trainee.offering_terms(sampler)
     if request.skip_long:
         items = _short(items, request.evidence_tokens)
-    exercises: list[Exercise] = [*_usable(items, sampler), *groups]
+    fitting = list(filter(sampler.can_learn_from, groups))
+    _report(len(groups) - len(fitting), Words("are contrast groups too long to read", "對照組太長"))
+    exercises: list[Exercise] = [*_usable(items, sampler), *fitting]
     recipe = Recipe(
         request.epochs,
         request.learning_rate,
@@ -100,7 +102,9 @@ def _usable(items: Sequence[Item], sampler: Sampler) -> list[Item]:
                 "沒有可用的題目：每一題都要有答案、不超過模型能讀的長度，且不能同時用於訓練與驗證。",
             )
         )
-    why = Words("lack a key, are fill-in questions or are too long", "沒有答案、是填充題或太長")
+    why = Words(
+        "lack a single key, are fill-in questions or are too long", "沒有唯一的答案、是填充題或太長"
+    )
     if isinstance(sampler, TermSampler) and sampler.generator_only:
         why = Words("have no answer that a clue could give", "沒有可作為線索的答案")
     _report(len(items) - len(kept), why)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pipeline.planning.catch_all import Role
 from pipeline.planning.plan import Form, Plan
 from pipeline.readers.base import Prompt
-from pipeline.records import LETTERS, Verdict
+from pipeline.records import LETTERS, Item, QuestionType, Verdict
 
 SILENT = frozenset({Verdict.NOT_STATED})
 
@@ -30,6 +30,12 @@ class Example:
     contests: tuple[Contest, ...]
     negated: bool
     """The winner should then score lowest: scores mean "holds", and the selector negates."""
+
+
+def has_one_choice(item: Item) -> bool:
+    """Of a key "A or B", one would be taught as wrong; and a blank has no options."""
+    keyed = item.key is not None and len(item.key.accepted) == 1
+    return keyed and item.question.type is not QuestionType.FILL_IN
 
 
 def label(prompt: Prompt, answer: str, *, stated: bool = False) -> Example:

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from pipeline.documents.encodings import read_text
+from pipeline.documents.json_records import json_records
+from pipeline.documents.places import at
 from pipeline.errors import InputError
 from pipeline.words import Words
 
@@ -32,12 +35,10 @@ def read_groups(file: Path) -> Iterator[Group]:
     from pydantic import TypeAdapter, ValidationError
 
     adapter = TypeAdapter(Group)
-    for number, line in enumerate(file.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
-        if not line.strip():
-            continue
-        where = Words(f"{file}, line {number}", f"{file} 第 {number} 行")
+    for place, record in json_records(file, read_text(file)[0]):
+        where = at(file, place)
         try:
-            group = adapter.validate_json(line)
+            group = adapter.validate_python(record)
         except ValidationError as error:
             names = ", ".join(field.name for field in fields(Group)[:-1])
             what = Words(

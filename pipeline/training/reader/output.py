@@ -12,10 +12,10 @@ from pipeline.readers.manifest import CHECKPOINT
 from pipeline.words import Words, verbatim
 
 
-def check_output(folder: Path) -> None:
-    """Training writes only to a new or empty folder, or to that of a run which was stopped."""
+def check_output(folder: Path, *, resumes: bool) -> None:
+    """It must be new or empty or, for work that `resumes`, that of a run which was stopped."""
     empty = folder.is_dir() and all(file.name.startswith(".") for file in folder.iterdir())
-    if folder.exists() and not (empty or (folder / CHECKPOINT).is_file()):
+    if folder.exists() and not (empty or (resumes and (folder / CHECKPOINT).is_file())):
         raise InputError(
             Words(
                 "It already holds a finished reader or other files.",

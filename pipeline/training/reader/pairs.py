@@ -47,8 +47,9 @@ class TermSampler(Sampler):
     terms_for: Callable[[Plan, Sequence[Evidence]], tuple[Term, ...]]
     generator_only: bool
 
-    def can_learn_from(self, item: Item) -> bool:
-        return bool(pair_of(item)) if self.generator_only else super().can_learn_from(item)
+    def can_learn_from(self, exercise: Exercise) -> bool:
+        assert isinstance(exercise, Item)
+        return bool(pair_of(exercise)) if self.generator_only else super().can_learn_from(exercise)
 
     def for_training(self, exercise: Exercise, chance: random.Random) -> list[Example]:
         assert isinstance(exercise, Item)

@@ -11,12 +11,12 @@ from pipeline.answering.prompting import prompt_for
 from pipeline.evidence.gold import holds_gold
 from pipeline.evidence.sources import EvidenceSource, GoldEvidence, RetrievedEvidence, Searchable
 from pipeline.planning.derived import derive_statement
-from pipeline.planning.plan import Plan, make_plan
+from pipeline.planning.plan import STATEMENT_STEM, Plan, make_plan
 from pipeline.readers.base import Prompt
-from pipeline.records import Evidence, Item, QuestionType
+from pipeline.records import Evidence, Item
 from pipeline.text.overlap import Rarity, terms_of
 from pipeline.training.reader.contrasts import contrast
-from pipeline.training.reader.examples import Example, label
+from pipeline.training.reader.examples import Example, has_one_choice, label
 from pipeline.training.reader.groups import Group
 
 # Users have only retrieved evidence, and it teaches the reader to ignore what does not bear.
@@ -38,10 +38,13 @@ class Sampler:
     rarity: Rarity
     retrieved: EvidenceSource | None
 
-    def can_learn_from(self, item: Item) -> bool:
-        if not (item.key and item.key.accepted) or item.question.type is QuestionType.FILL_IN:
+    def can_learn_from(self, exercise: Exercise) -> bool:
+        if isinstance(exercise, Group):
+            claims = (exercise.true_before, exercise.true_after, exercise.not_stated)
+            return self.room(exercise.question or STATEMENT_STEM, claims) >= 0
+        if not has_one_choice(exercise):
             return False
-        plan = make_plan(item.question)
+        plan = make_plan(exercise.question)
         return self.room(plan.stem, plan.candidates) >= 0
 
     def for_training(self, exercise: Exercise, chance: random.Random) -> list[Example]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +34,7 @@ def trim(
     request: Request, exams: Sequence[Sequence[Item]], index: Index | None, lexical: Model
 ) -> None:
     """`lexical` finds the evidence. Each file gives as many inputs as any other."""
-    check_output(request.output)
+    check_output(request.output, resumes=False)
     model = open_model(request.whole)
     shape = model.architecture
     if shape.trimmed or shape.family is not Family.DEBERTA:
@@ -42,8 +42,8 @@ def trim(
         raise InputError(what, verbatim(model.path))
     encoder = encoder_of(shape.family, tokenizer_of(shape), shape.layout)
     sampler = sampler_for(encoder.room, DEFAULT_BUDGET, index, lexical)
-    files: list[list[Exercise]] = [[*filter(sampler.can_learn_from, items)] for items in exams]
-    files += ([*read_groups(file)] for file in request.groups)
+    given: list[Iterable[Exercise]] = [*exams, *map(read_groups, request.groups)]
+    files = [list(filter(sampler.can_learn_from, exercises)) for exercises in given]
     if not any(files):
         what = Words(
             "No question has a key and fits the reader.", "沒有任何附答案且模型讀得完的題目。"

@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 
 from pipeline.answering.prompting import prompt_for
 from pipeline.errors import InputError
-from pipeline.records import Verdict
+from pipeline.records import Item, Key, Question, Verdict
 from pipeline.training.reader.contrasts import contrast
+from pipeline.training.reader.examples import SILENT
 from pipeline.training.reader.groups import Group, read_groups
+from pipeline.training.reader.sampling import Sampler
 from tests.builders import RARITY, write_jsonl
 
 GROUP = Group(
@@ -41,6 +43,25 @@ def test_every_verdict_follows_from_the_text_that_is_shown(seed, stem):
                 assert verdicts == {Verdict.SUPPORTED}
             else:
                 assert verdicts == {Verdict.CONTRADICTED}
+
+
+def test_an_edit_that_is_cut_from_the_evidence_settles_nothing():
+    group = replace(GROUP, text="這座橋的建造者很有名。" + "河水很清。" * 30 + "是糖廠。")
+    examples = contrast(
+        group,
+        lambda plan, found: prompt_for(RARITY, plan, found, 24),
+        lambda *_: [],
+        random.Random(0),
+    )
+    assert {verdicts for one in examples for verdicts in one.verdicts} == {SILENT}
+
+
+def test_what_cannot_be_read_or_has_two_keys_is_not_learnt_from():
+    sampler = Sampler(lambda stem, candidates: 100 - len(stem), 50, RARITY, None)
+    question = Question("1", "哪一個是水果？", ("香蕉", "蘋果", "石頭"))
+    assert sampler.can_learn_from(GROUP) and sampler.can_learn_from(Item(question, Key(("A",))))
+    assert not sampler.can_learn_from(replace(GROUP, question="山" * 200))
+    assert not sampler.can_learn_from(Item(question, Key(("A", "B"))))
 
 
 @pytest.mark.parametrize(

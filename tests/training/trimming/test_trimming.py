@@ -16,6 +16,7 @@ from pipeline.errors import InputError
 from pipeline.models.loading import load_model
 from pipeline.readers.bert.folder import TRIMMING, architecture_for, open_model
 from pipeline.readers.bert.onnx_layers import Layers
+from pipeline.readers.manifest import CHECKPOINT
 from pipeline.training.reader.bert import BertTrainee
 from tests.builders import prompt_of
 from tests.readers.bert.tiny_deberta import make_tiny_deberta
@@ -120,6 +121,12 @@ def test_a_trimmed_reader_is_not_trimmed_again_and_none_is_replaced(folder, caps
     assert trim(folder, "trimmed", "twice") == 2
     assert "Only a whole DeBERTa" in capsys.readouterr().err
     assert trim(folder, "whole", "trimmed") == 2
+
+
+def test_a_stopped_training_run_is_not_written_over(folder):
+    (folder / "stopped").mkdir()
+    (folder / "stopped" / CHECKPOINT).touch()
+    assert trim(folder, "whole", "stopped") == 2
 
 
 def test_a_folder_without_its_trimming_is_called_damaged(folder, tmp_path):
