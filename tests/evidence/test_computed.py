@@ -221,6 +221,26 @@ def test_a_rank_among_all_things_is_not_taken_from_the_options_alone(text):
     assert holding(text, "下列哪一條河最長？", *options, "以上皆非") == [True, False]
 
 
+@pytest.mark.parametrize("stem", ["最長的河發源於哪一座山？", "最大的湖的水源是（　）。"])
+def test_an_extreme_of_another_thing_does_not_rank_the_options(stem):
+    text = "尖山高1250公尺，觀音嶺高860公尺。最長的河發源於觀音嶺，注入最大的湖。"
+    assert holding(text, stem, "尖山", "觀音嶺") == [None, None]
+
+
+def test_an_extreme_that_the_book_names_is_not_overruled_by_dates():
+    text = "山頂人距今三萬年。河口人距今七千年，河口人最早種稻。"
+    assert holding(text, "下列何者最早種稻？", "山頂人", "河口人") == [None, None]
+
+
+def test_degrees_of_different_hemispheres_are_not_compared():
+    text = "北迴歸線位於北緯23.5度。"
+    assert (
+        holding(text, "北迴歸線的度數是多少？", "北緯23.5度", "南緯23.5度", "北緯66.5度")
+        == [None] * 3
+    )
+    assert holding(text, "北迴歸線位於北緯66.5度。") == [False]
+
+
 def test_a_negated_stem_is_left_to_the_selector():
     plan = plan_of("哪一年不屬於十九世紀？", ["1801年", "1900年", "1901年"])
     assert [result.holds for result in reckon(plan, [])] == [True, True, False]

@@ -22,6 +22,8 @@ _EXTREME = re.compile(
     f"(?:最|比?较)为?(?P<adjective>{ADJECTIVE})(?![要视]|的(?:原因|功能|目的|特色|影响|好处|问题|不同|差))"
     f"|第(?P<rank>{NUMERAL})(?:(?P<ranked>{ADJECTIVE})|步|个(?:步骤|阶段|发生|出现)|件)|排在?第(?P<place>{NUMERAL})"
 )
+# In 最长的河发源于哪一座山, the options are not what is longest.
+_OF_ANOTHER_THING = re.compile("的[^是为]+?[于在有由从到属的]")
 _SIDE = "[^,;。]{1,30}?"
 _COMPARISONS = tuple(
     map(
@@ -67,6 +69,9 @@ def read_extreme(stem: str, *, none_offered: bool) -> Extreme | None:
     wording = aligned(stem)
     if not _EXTREME.search(wording) or not (word := _EXTREME.search(asking_clause(stem))):
         return None
+    is_asked = _ASKED.search(word.string, 0, word.start())
+    if not is_asked and _OF_ANOTHER_THING.match(word.string, word.end()):
+        return None
     adjective = word["adjective"] or word["ranked"]
     scale = scale_of(adjective, wording) if adjective else EARLY
     direction = FROM_TO.search(wording)
@@ -88,6 +93,10 @@ def choose_extreme(
         ranking = Ranking(things, stem, extreme.scale, digest, faith)
         if not (extreme.is_open and (digest.says(extreme.wording) or ranking.is_outdone())):
             results = _judge_things(ranking, things, extreme)
+        # 最早种稻 is not the earliest of all, and a book that names it is not to be overruled.
+        named = [thing for thing in things if digest.says(extreme.wording, of=thing)]
+        if named and not any(results[thing].holds for thing in named if thing in results):
+            results = {}
     return [results.get(option) for option in options]
 
 

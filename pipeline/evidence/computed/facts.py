@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pipeline.evidence.computed.clauses import LIFE_WORDS, Clause, clauses_of, key_of, reach
 from pipeline.evidence.computed.reckoning import Ground
-from pipeline.evidence.term_weights import weigh
+from pipeline.evidence.term_weights import share, weigh
 from pipeline.records import Evidence, Passage
 from pipeline.text.aligned import aligned
 from pipeline.text.overlap import terms_of
@@ -25,6 +25,7 @@ _MOST_PASSAGES = 20
 _LEAST_RELEVANCE = 0.002
 _GIVEN_REACH = 4
 _ASIDE_TRUST = 0.6
+_NAMED = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +65,14 @@ class Digest:
         ]
         self._clauses = [clause.terms for one in self.paragraphs for clause in one.clauses]
 
-    def says(self, folded: str) -> bool:
-        return any(folded in clause.folded for one in self.paragraphs for clause in one.clauses)
+    def says(self, folded: str, of: str = "") -> bool:
+        """Whether one clause has these words, and most of those of a thing."""
+        subject = self.weigh(subject_terms(of))
+        return any(
+            folded in clause.folded and (not subject or share(subject, clause.terms) > _NAMED)
+            for one in self.paragraphs
+            for clause in one.clauses
+        )
 
     def weigh(self, terms: Iterable[str]) -> dict[str, float]:
         return weigh(terms, self._clauses)

@@ -29,6 +29,7 @@ from pipeline.text.quantities.reading import quantities
 _BETWEEN_EVENTS = re.compile("[,。;?、]|[到至与和跟比]|距离|[之以]?后")
 _WHICH = re.compile("(?:哪|何者|谁)[^,。?]*$")
 _ENDS = re.compile(r"(?:期?间|时|的|才|发生|出现|完成|[兴创]?[建设成]立?|事件?|\W)*")
+_HEMISPHERE = re.compile(r"(?:[东西]经|[南北]纬)(?= ?\d)|[°º] ?[ewns]")
 _SENTENCE_LENGTH = 12
 _FEWEST_TERMS = 5
 _MOST_QUERIES = 8
@@ -61,7 +62,7 @@ def reckon(plan: Plan, hits: Sequence[Evidence]) -> tuple[Reckoning | None, ...]
 def _tasks(plan: Plan) -> tuple[_Task | None, ...]:
     """One task for all the options, or one for each."""
     stem, claims = plan.stem, plan.claims
-    if plan.form is Form.BLANK:
+    if plan.form is Form.BLANK or _mixes_hemispheres(" ".join([stem, *claims])):
         return (None,) * len(claims)
     if len(claims) > 1:
         if orders := read_orders(plan):
@@ -72,6 +73,11 @@ def _tasks(plan: Plan) -> tuple[_Task | None, ...]:
         if extreme := read_extreme(stem, none_offered=Role.NONE in plan.roles):
             return (_Task(partial(choose_extreme, extreme, stem, claims), claims),)
     return tuple(_claim_task(plan.topic, claim) for claim in claims)
+
+
+def _mixes_hemispheres(text: str) -> bool:
+    """20°W and 160°E, or 北纬 and 南纬, are not on one scale."""
+    return len(set(_HEMISPHERE.findall(aligned(text)))) > 1
 
 
 def _claim_task(stem: str, claim: str) -> _Task | None:
