@@ -34,7 +34,7 @@ CANDIDATE = _declare(
     overlap="overlap own_overlap found proximity link verbatim rarest_missing scatter denied",
     precedents="precedent_held precedent_failed precedent_said precedent_reversed "
     "closest_held closest_failed closest_said closest_reversed association",
-    computed="computed matched mismatched",
+    computed="computed matched mismatched covered_computed covered_mismatched",
     wording="in_stem length denial absolute",
     setting="coverage bias",
 )

@@ -56,7 +56,7 @@ class Signs:
             choice, entailment = scores.choice[place] - mean, scores.entailment[place]
             row |= {"choice": choice, "covered_choice": covered * choice, "entailment": entailment}
             row |= {"covered_entailment": covered * entailment, "coverage": covered, "bias": 1.0}
-            row |= _computed(reckoning)
+            row |= _computed(reckoning, covered)
         if self.plan.form in (Form.EACH_OPTION, Form.COMBINATION):
             for row, standing in zip(
                 rows, _standings([r["entailment"] for r in rows]), strict=True
@@ -144,10 +144,15 @@ def _standings(logits: Sequence[float]) -> list[Features]:
     ]
 
 
-def _computed(reckoning: Reckoning | None) -> Features:
+def _computed(reckoning: Reckoning | None, coverage: float) -> Features:
+    """Where the book lacks the fact, a computation is likely to have taken a like one for it."""
     if reckoning is None:
         return {}
-    if reckoning.operation is Operation.MATCH:
-        # A wrong number makes a claim false, but a right one does not make it true.
-        return {"matched" if reckoning.holds else "mismatched": reckoning.sureness}
-    return {"computed": reckoning.sureness * (1 if reckoning.holds else -1)}
+    sureness = reckoning.sureness
+    if reckoning.operation is not Operation.MATCH:
+        signed = sureness if reckoning.holds else -sureness
+        return {"computed": signed, "covered_computed": coverage * signed}
+    # A wrong number makes a claim false, but a right one does not make it true.
+    if reckoning.holds:
+        return {"matched": sureness}
+    return {"mismatched": sureness, "covered_mismatched": coverage * sureness}
