@@ -30,9 +30,15 @@ _INPUTS: _Inputs = {
     "pooling": (TensorProto.FLOAT, ["candidates", "scored"]),
 }
 
+_SMALLEST_APART = 50_000
 
-def write_graph(model: ModelFolder, file: Path) -> None:
-    """The tokenizer and the configuration go in too, so that answering needs no other file."""
+
+def write_graph(model: ModelFolder, file: Path, weights: Path) -> None:
+    """The tokenizer and the configuration go in too, so that answering needs no base model.
+
+    Large constants go to `weights`, in the same folder. ONNX Runtime maps that file, so the rows of
+    words that no question uses cost neither time nor memory.
+    """
     architecture, config = model.architecture, model.architecture.base_config()
     kind = _Deberta if architecture.family is Family.DEBERTA else _Bert
     graph = kind(weights_of(model, kind.prefix), config, architecture)
@@ -54,7 +60,14 @@ def write_graph(model: ModelFolder, file: Path) -> None:
         whole.graph.initializer.append(graph.constants.pop())
     notes = {"tokenizer": tokenizer_of(architecture), "config": json.dumps(config)}
     helper.set_model_props(whole, notes)
-    onnx.save_model(whole, file, "protobuf")
+    onnx.save_model(
+        whole,
+        file,
+        save_as_external_data=True,
+        location=weights.name,
+        size_threshold=_SMALLEST_APART,
+    )
+    weights.touch()  # A very small model has nothing to put there.
 
 
 class _Graph(Layers):

@@ -15,7 +15,7 @@ import onnxruntime
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from pipeline.files import cache_folder, replacing, write_text
+from pipeline.files import cache_folder, write_text
 from pipeline.readers.base import Prompt, Scores
 from pipeline.readers.bert.distances import Distances
 from pipeline.readers.bert.encoding import Encoded, Layout
@@ -23,7 +23,7 @@ from pipeline.readers.bert.families import encoder_of
 from pipeline.readers.bert.folder import Family, ModelFolder
 from pipeline.words import Words
 
-_GRAPH_VERSION = 4
+_GRAPH_VERSION = 5
 _MOST_WORKERS = 8
 _log = logging.getLogger(__name__)
 
@@ -82,10 +82,11 @@ class OnnxBertReader:
 
 def _cached_session(model: ModelFolder, file: Path) -> onnxruntime.InferenceSession:
     # Damaged weights still load, and only give other scores.
-    checksum = file.with_suffix(".crc")
+    checksum, parts = file.with_suffix(".crc"), (file, file.with_suffix(".weights"))
     with FileLock(file.with_suffix(".lock")):
         if not (
-            file.exists() and checksum.exists() and checksum.read_bytes() == _crc(file).encode()
+            all(map(Path.exists, (checksum, *parts)))
+            and checksum.read_bytes() == _crc(parts).encode()
         ):
             _log.info(
                 Words(
@@ -95,19 +96,19 @@ def _cached_session(model: ModelFolder, file: Path) -> onnxruntime.InferenceSess
             )
             from pipeline.readers.bert.onnx_graph import write_graph
 
-            for abandoned in file.parent.glob(f".{file.stem}.*"):
-                abandoned.unlink()
-            with replacing(file) as scratch:
-                write_graph(model, scratch)
-            write_text(checksum, _crc(file))
+            for stale in (checksum, *parts):
+                stale.unlink(missing_ok=True)
+            write_graph(model, *parts)
+            write_text(checksum, _crc(parts))
         return _open(file)
 
 
-def _crc(file: Path) -> str:
+def _crc(files: Sequence[Path]) -> str:
     total = 0
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            total = zlib.crc32(block, total)
+    for file in files:
+        with file.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                total = zlib.crc32(block, total)
     return str(total)
 
 

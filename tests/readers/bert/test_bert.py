@@ -75,11 +75,14 @@ def test_the_text_decides_among_the_three_verdicts(fast, text, verdict):
     assert most_likely([*scores.supported, *scores.contradicted, 0]) == verdict
 
 
-def test_a_cached_graph_that_would_still_load_is_seen_to_be_damaged(fast):
-    for file in cache_folder("readers").glob("*.onnx"):
-        with file.open("rb+") as graph:
-            graph.seek(file.stat().st_size // 2)
-            graph.write(bytes(file.stat().st_size // 1000))
+def test_cached_weights_that_would_still_load_are_seen_to_be_damaged(fast, tmp_path, monkeypatch):
+    copied = tmp_path / "快取" / "readers"
+    shutil.copytree(cache_folder("readers"), copied)
+    monkeypatch.setenv("TEXTBOOK_QA_CACHE", str(copied.parent))
+    file = copied / f"{fast.fingerprint.removesuffix('-one-pass')}.weights"
+    with file.open("rb+") as weights:
+        weights.seek(file.stat().st_size * 9 // 10)
+        weights.write(bytes(file.stat().st_size // 100))
     assert load_model(runtime="int8").reader.score(PROMPTS) == fast.score(PROMPTS)
 
 
