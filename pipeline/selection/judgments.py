@@ -43,7 +43,8 @@ def grounds_of(calibration: Calibration, signs: Signs, speaking: float, made: De
     own_logits = holding_logits(calibration.reading, signs, signs.read)
     claims = []
     for at, own in zip(everything, map(sigmoid, own_logits), strict=True):
-        supported, contradicted = (speaking * p for p in _chances(signs, at, own))
+        if_it_speaks = _chances(signs, at, own)
+        supported, contradicted = (speaking * chance for chance in if_it_speaks)
         if at in asserted:
             # The rivals' scores, too, went into the answer, so it knows more than one claim's own.
             sure = speaking * made.confidence
@@ -53,7 +54,8 @@ def grounds_of(calibration: Calibration, signs: Signs, speaking: float, made: De
                 supported, contradicted = min(supported, 1 - sure), max(contradicted, sure)
             verdict = Verdict.SUPPORTED if at in holding else Verdict.CONTRADICTED
         else:
-            verdict = _likeliest(supported, contradicted)
+            # Whether the evidence speaks is settled once, for the answer and its rivals alike.
+            verdict = _likeliest(*if_it_speaks)
             against = Verdict.CONTRADICTED if at in holding else Verdict.SUPPORTED
             if verdict is against and max(supported, contradicted) < _SURE_AGAINST_THE_ANSWER:
                 verdict = Verdict.NOT_STATED

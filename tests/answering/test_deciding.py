@@ -70,6 +70,14 @@ def test_where_the_evidence_is_silent_nothing_is_marked_or_judged():
     assert made.flags == (Flag.NOT_COVERED,)
 
 
+def test_where_a_hint_gives_the_answer_its_rivals_are_judged_too():
+    made = answer(
+        Prompt(plan_of(), (cite(LONGEST, relevance=0.48),)), -5, 5, -5, verdicts=[NO, YES, NO]
+    )
+    assert made.judgments[1].supported < 0.5
+    assert [verdict for verdict, _ in judged(made)] == [CONTRADICTED, SUPPORTED, CONTRADICTED]
+
+
 @pytest.mark.parametrize(
     ("source", "basis"),
     [(Source.WIKIPEDIA, Basis.WIKIPEDIA), (Source.EXAM, Basis.PASSAGE), (Source.GOLD, "textbook")],
