@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from enum import Enum, auto
 
@@ -61,3 +62,20 @@ CONFIDENCE = _declare(
     "chance figure several bias"
 )
 RANKING = dict.fromkeys(ranking.FEATURES, Group.OVERLAP)
+
+_FOR = (
+    "choice covered_choice entailment covered_entailment supported standing above_gap "
+    "joined_choice weakest_entailment weakest_supported "
+    "overlap own_overlap found proximity link verbatim weakest_overlap "
+    "precedent_held precedent_said precedent_reversed closest_held closest_said closest_reversed "
+    "association precedent_weakest computed matched covered_computed"
+)
+_AGAINST = (
+    "contradicted entailment_lead rarest_missing scatter overlap_lead "
+    "precedent_failed closest_failed precedent_lead mismatched covered_mismatched"
+)
+BOUNDS = dict.fromkeys(_FOR.split(), (0.0, math.inf)) | dict.fromkeys(
+    _AGAINST.split(), (-math.inf, 0.0)
+)
+"""Of the weights whose direction is known. A rare or redundant feature is otherwise often fitted
+backwards, so that an option which is computed to be true would lose by it."""

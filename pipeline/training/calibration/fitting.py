@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pipeline.selection.blend import SPEAKS, chance_of_speaking
 from pipeline.selection.calibration import Calibration, Selectors, declared
-from pipeline.selection.features import Features, Group
+from pipeline.selection.features import BOUNDS, Features, Group
 from pipeline.training.calibration.cases import Observation
 from pipeline.training.calibration.log_linear import Case, fit
 
@@ -47,7 +47,7 @@ def refit(record: _Record, without: Collection[Group], **parts: Iterable[Case]) 
             allowed = [name for name in known if known[name] not in without]
             # A feature that none of these cases shows, such as a computation, keeps its weight.
             held = {name: w for name, w in getattr(record, part).items() if name in allowed}
-            fitted[part] = held | fit(cases, allowed)
+            fitted[part] = held | fit(cases, allowed, BOUNDS)
     return replace(record, **fitted)  # type: ignore[arg-type]
 
 

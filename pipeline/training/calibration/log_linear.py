@@ -24,7 +24,11 @@ def yes_or_no(features: Mapping[str, float], yes: bool) -> Case:
     return Case([features, {}], [yes, not yes])
 
 
-def fit(cases: Sequence[Case], allowed: Sequence[str]) -> dict[str, float]:
+def fit(
+    cases: Sequence[Case],
+    allowed: Sequence[str],
+    bounds: Mapping[str, tuple[float, float]] | None = None,
+) -> dict[str, float]:
     """Maximise the chance given to each case's right rows, with a small L2 penalty."""
     met = {name for case in cases for row in case.rows for name, value in row.items() if value}
     names = [name for name in allowed if name in met]
@@ -45,5 +49,6 @@ def fit(cases: Sequence[Case], allowed: Sequence[str]) -> dict[str, float]:
             slope += sign * np.einsum("cr,crf->f", np.exp(logits - mass), values)
         return float(total), slope
 
-    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    ranges = [(bounds or {}).get(name, (None, None)) for name in names]
+    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=ranges).x
     return {name: round(float(weight), 4) for name, weight in zip(names, best, strict=True)}
