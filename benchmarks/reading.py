@@ -86,6 +86,7 @@ def main() -> None:
     add("data", type=Path, help="the folder of the data sets")
     add("--reader", choices=("bert", "genmc", "lexical"), default="bert")
     add("--model", help="a trained reader (default: the shipped one)")
+    add("--runtime", choices=("auto", "torch"), default="auto")
     add("--against", metavar="MODEL", help="compare with this reader in fp32, by paired tests")
     add("--indexes", type=Path, default=Path("indexes"), help="where indexes and scores are kept")
     add("--ablate", action="store_true", help="also leave out each group of features in turn")
@@ -99,7 +100,7 @@ def main() -> None:
                 *usual,
                 *sets.wikipedia_sets(usual, arguments.data, arguments.indexes, stack),
             ]
-        model = load_model(arguments.reader, arguments.model)
+        model = load_model(arguments.reader, arguments.model, arguments.runtime)
         study, answered, table = measure(model, questions, arguments.indexes)
         others = None
         if arguments.against:

@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from pipeline.cli.options import add_exam_options, add_index_options, configuration_from
-from pipeline.cli.values import at_least, positive, probability, reader_folder
+from pipeline.cli.values import at_least, positive, probability, whole_reader
 from pipeline.configuration import CHOICES
 from pipeline.engine import Engine
 from pipeline.readers.genmc.folder import Variant
@@ -28,9 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--teacher",
-        type=reader_folder,
+        type=whole_reader,
         metavar="DIR",
-        help="the reader that --model was trimmed from",
+        help="the reader that --model was trimmed from, or `shipped`",
     )
     add("--groups", type=Path, nargs="+", metavar="FILE", help="contrast groups to learn from too")
     add("--dev", type=Path, metavar="FILE", help="keep the epoch that does best on these")

@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from pipeline.cli.options import add_exam_options, add_index_options, configuration_from
-from pipeline.cli.values import at_least, probability, reader_folder
+from pipeline.cli.values import at_least, probability, whole_reader
 from pipeline.engine import Engine
 from pipeline.training.trimming.course import Request
 
@@ -20,10 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--model",
         dest="whole",
-        type=reader_folder,
+        type=whole_reader,
         required=True,
         metavar="DIR",
-        help="a trained reader, or `shipped`",
+        help="a trained reader, or `shipped` for the shipped one before its trimming",
     )
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="a new folder")
     add("--groups", type=Path, nargs="+", metavar="FILE", help="contrast groups to read too")

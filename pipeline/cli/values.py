@@ -29,7 +29,7 @@ def probability(text: str) -> float:
     return float(text)
 
 
-def reader_folder(text: str) -> Path:
-    from pipeline.readers.bert.folder import SHIPPED
+def whole_reader(text: str) -> Path:
+    from pipeline.readers.bert.folder import SHIPPED_WHOLE
 
-    return SHIPPED if text == "shipped" else Path(text)
+    return SHIPPED_WHOLE if text == "shipped" else Path(text)

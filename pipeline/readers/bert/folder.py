@@ -17,6 +17,8 @@ from pipeline.readers.manifest import MANIFEST, base_stamps, is_model_folder, re
 from pipeline.words import Words, verbatim
 
 SHIPPED = Path(__file__).parents[2] / "models" / "bert"
+SHIPPED_WHOLE = SHIPPED.with_name("bert-whole")
+"""What the shipped reader was trimmed from."""
 ADAPTER, TRIMMING = "adapter.safetensors", "trimming.safetensors"
 LORA_SCALE = 2
 _VERDICT_LABELS = ("entailment", "contradiction", "neutral")

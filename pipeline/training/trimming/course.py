@@ -26,8 +26,8 @@ class Request:
     whole: Path
     output: Path
     groups: Sequence[Path] = ()
-    share: float = 0.45
-    tokens: int = 75_000
+    share: float = 0.58
+    tokens: int = 100_000
 
 
 def trim(

@@ -2,13 +2,14 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from pipeline.errors import InputError
 from pipeline.files import cache_folder
 from pipeline.models.loading import load_model
-from pipeline.readers.bert.folder import SHIPPED
+from pipeline.readers.bert.folder import SHIPPED, SHIPPED_WHOLE, open_model
 from pipeline.records import QuestionType
 from pipeline.selection.decision import most_likely, sigmoid, softmax
 from tests.builders import RIVERS, prompt_of
@@ -35,6 +36,14 @@ def fast():
 
 def test_it_reads_where_word_overlap_cannot(fast):
     assert [most_likely(one.choice) for one in fast.score(PROMPTS)] == [1, 2, 0]
+
+
+def test_the_whole_reader_that_is_shipped_beside_it_reads_too():
+    whole = load_model(model=str(SHIPPED_WHOLE)).reader
+    assert [most_likely(one.choice) for one in whole.score(PROMPTS)] == [1, 2, 0]
+    assert open_model(SHIPPED).architecture == replace(
+        open_model(SHIPPED_WHOLE).architecture, trimmed=True
+    )
 
 
 def test_the_papers_layout_reads_too():
