@@ -156,8 +156,9 @@ def _client(address: str, security: Security | None, name: Words) -> Iterator[Cl
 
 
 def _unreachable(name: Words, error: BaseException) -> InputError:
-    cause = str(error.__cause__ or error).partition("\n")[0].rpartition(">: ")[2]
-    cause = cause or type(error).__name__
+    # Dask keeps only its last try's failure, which has no words if the deadline cut that try short.
+    told = str(error.__cause__ or "") or str(error) or type(error).__name__
+    cause = told.partition("\n")[0].rpartition(">: ")[2]
     return InputError(
         Words(f"No Dask scheduler answers ({cause}).", f"連不上 Dask 排程器（{cause}）。"),
         name,

@@ -1,6 +1,8 @@
 """`answer` and `check` on a scheduler with two workers, and the faults that a user meets there."""
 
+import asyncio
 import os
+import re
 import shutil
 import socket
 import sys
@@ -206,7 +208,20 @@ def test_an_address_where_nothing_listens(monkeypatch, capsys):
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         assert run(f"answer --index index --cluster 127.0.0.1:{ours.getsockname()[1]}") == 2
-    assert "No Dask scheduler answers (ConnectionRefusedError" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert re.search(r"No Dask scheduler answers \((ConnectionRefusedError|Timed out)", said)
+
+
+def test_a_last_try_that_the_deadline_cuts_short_still_names_a_cause(monkeypatch, capsys):
+    async def hanging(*_, **__):
+        await asyncio.sleep(60)
+
+    monkeypatch.setattr(connection, "_SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr("distributed.comm.tcp.BaseTCPConnector.connect", hanging)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        assert run(f"answer --index index --cluster 127.0.0.1:{ours.getsockname()[1]}") == 2
+    assert "No Dask scheduler answers (Timed out" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
