@@ -6,8 +6,10 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 PROGRAM = Path(__file__).parents[1] / "run_pipeline.py"
 
@@ -29,3 +31,8 @@ def run_command(*arguments: object) -> Cost:
         sys.exit(f"`textbook-qa {arguments[0]}` failed; run it by itself to see why.")
     bytes_per_unit = 1 if sys.platform == "darwin" else 1024
     return Cost(time.perf_counter() - started, usage.ru_maxrss * bytes_per_unit / 1e6)
+
+
+def told(values: Sequence[float]) -> str:
+    """The median of some runs, and their range."""
+    return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"

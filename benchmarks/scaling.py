@@ -22,12 +22,13 @@ from pathlib import Path
 import psutil
 from distributed import Client
 
-from benchmarks.command import PROGRAM, run_command
+from benchmarks.command import PROGRAM, run_command, told
 from pipeline.exams import item_to_json, read_exam
 from pipeline.files import json_lines, write_pieces
 
 _BANKS = ("ssqa/dev", "ssqa/train", "ssqa/train-model-written", "school/junior-train")
 _WARM_UP = 8
+_ROUNDS = 3
 _LOOPBACK = ("--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard")
 
 
@@ -103,24 +104,24 @@ def _timed(command: Sequence[object], cores: Sequence[int], scheduler: psutil.Po
 
 
 def report_scaling(data: Path, count: int, options: Sequence[object], scratch: Path) -> None:
-    """The driver and the scheduler may use both cores, and so cost a sole worker nothing."""
-    cores = sorted(os.sched_getaffinity(0))[:2]
-    if len(cores) < 2:
+    """One worker and two take turns, so that a drift in the machine's speed meets both."""
+    if len(os.sched_getaffinity(0)) < 2:
         sys.exit("Two workers need two cores.")
     bank, few = (write_bank(data, n, scratch / f"{n}.jsonl") for n in (count, _WARM_UP))
-    outputs = [scratch / f"by-{workers}.jsonl" for workers in range(3)]
-    run_command("answer", bank, *options, "-o", outputs[0])
-    seconds = []
-    for workers in (1, 2):
-        started = time.perf_counter()
-        with pinned_cluster(cores[:workers], cores, scratch / f"{workers}.json") as cluster:
-            address, scheduler = cluster
-            shared = [*options, "-o", outputs[workers], "--cluster", address]
+    alone, output = scratch / "alone.jsonl", scratch / "spread.jsonl"
+    run_command("answer", bank, *options, "-o", alone)
+
+    def seconds(workers: int) -> tuple[float, float, float]:
+        """The driver and the scheduler may use both cores, and so cost a sole worker nothing."""
+        cores, started = sorted(os.sched_getaffinity(0))[:2], time.perf_counter()
+        file = Path(tempfile.mkdtemp(dir=scratch), "scheduler.json")
+        with pinned_cluster(cores[:workers], cores, file) as (address, scheduler):
+            shared = [*options, "-o", output, "--cluster", address]
             _timed(["answer", few, *shared], cores, scheduler)
             opening = time.perf_counter() - started
             short, long = (_timed(["answer", x, *shared], cores, scheduler) for x in (few, bank))
-        answering = long.whole - short.whole
-        seconds.append((answering, long.whole, opening + answering))
+        if output.read_bytes() != alone.read_bytes():
+            sys.exit("The outputs differ.")
         driver = 1000 * (long.driver_cpu - short.driver_cpu) / (count - _WARM_UP)
         scheduling = 1000 * (long.scheduler_cpu - short.scheduler_cpu) / (count - _WARM_UP)
         print(
@@ -128,13 +129,17 @@ def report_scaling(data: Path, count: int, options: Sequence[object], scratch: P
             f"{long.whole:.1f} s, {_WARM_UP} in {short.whole:.1f} s; CPU a question: "
             f"driver {driver:.2f} ms, scheduler {scheduling:.2f} ms"
         )
-    steady, whole, cold = (one / two for one, two in zip(*seconds, strict=True))
+        answering = long.whole - short.whole
+        return answering, long.whole, opening + answering
+
+    rounds = [
+        [one / two for one, two in zip(seconds(1), seconds(2), strict=True)] for _ in range(_ROUNDS)
+    ]
+    steady, whole, cold = map(told, zip(*rounds, strict=True))
     print(
-        f"two against one: {steady:.2f} without any start-up, {whole:.2f} with the command's, "
-        f"{cold:.2f} with the cluster's too"
+        f"two against one: {steady} without any start-up, {whole} with the command's, "
+        f"{cold} with the cluster's too"
     )
-    if len({output.read_bytes() for output in outputs}) > 1:
-        sys.exit("The outputs differ.")
     print("the outputs of one process, one worker and two workers are byte-identical")
 
 

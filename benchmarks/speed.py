@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from benchmarks.command import Cost, run_command
+from benchmarks.command import Cost, run_command, told
 from pipeline.exams import item_to_json, read_exam
 from pipeline.files import json_lines, write_text
 from pipeline.records import Item
@@ -41,10 +41,10 @@ def main() -> None:
     # A child's peak memory starts at its parent's, so these run before anything large is loaded.
     run_answer(items[:1], arguments.index)  # fills the cache
     one = [run_answer(items[:1], arguments.index).seconds for _ in range(_RUNS)]
-    print(f"one question from a cold process: {_told(one)} s")
+    print(f"one question from a cold process: {told(one)} s")
     wholes = [run_answer(items, arguments.index) for _ in range(_RUNS)]
     rates = [len(items) / whole.seconds for whole in wholes]
-    print(f"product: {_told(rates)} questions/s for the whole process")
+    print(f"product: {told(rates)} questions/s for the whole process")
     print(f"peak memory: {max(whole.megabytes for whole in wholes):.0f} MB")
 
     from benchmarks import speed_baseline, speed_stages
@@ -52,13 +52,9 @@ def main() -> None:
     sample = items[:: arguments.every]
     prompts = speed_stages.report_stages(sample, arguments.index)
     baselines = [speed_baseline.scoring_rate(prompts) for _ in range(_RUNS)]
-    print(f"baseline: {_told(baselines)} questions/s on {len(sample)} questions, scoring alone")
+    print(f"baseline: {told(baselines)} questions/s on {len(sample)} questions, scoring alone")
     print(f"ratio of the medians: {median(rates) / median(baselines):.1f}")
     speed_baseline.report_training(prompts[:8])
-
-
-def _told(values: Sequence[float]) -> str:
-    return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
 if __name__ == "__main__":

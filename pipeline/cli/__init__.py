@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from pipeline import __version__
+from pipeline.cli.allocator import share_one_heap
 from pipeline.cli.wording import WordingFormatter, worded
 from pipeline.errors import InputError, TextbookQAError, from_the_system
 
@@ -36,6 +37,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    share_one_heap()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

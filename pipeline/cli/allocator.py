@@ -1,0 +1,18 @@
+"""Keeps the memory of a long run level."""
+
+from __future__ import annotations
+
+import ctypes
+import platform
+
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Call it before any thread starts, or glibc will have settled the number of heaps.
+
+    glibc gives each thread a heap, and none reuses what another has freed. As cached terms pass
+    from one to the next, the gaps grow by about 15 MB in a thousand questions.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
