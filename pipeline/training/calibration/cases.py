@@ -95,9 +95,12 @@ class Observation:
         if self._plan.form is Form.CHOICE and Role.NONE in self._plan.roles:
             logits = rightness_logits(selectors, self.signs, rows)
             yield yes_or_no(self.signs.of_none(rows, logits), not any(self._right))
+        elif self.reading.prompt.by_claim and Role.NONE not in self._plan.roles:
+            # Few questions offer it. These were read as those are, with each claim alone.
+            yield from self.none_in_turn(rows, selectors)
 
     def none_in_turn(self, rows: Sequence[Features], selectors: Selectors) -> Iterator[Case]:
-        """Where too few questions offer "none", it takes the place of each option in turn."""
+        """As if "none" took the place of each option in turn."""
         if self._plain and sum(self._holds) == 1 and len(rows) > 2:
             logits = rightness_logits(selectors, self.signs, rows)
             for at, was_key in enumerate(self._holds):
