@@ -33,7 +33,8 @@ _OPENERS = r"\d零〇一二两三四五六七八九十廿卅百千万元距西�
 _TIME = re.compile(
     # Most places can begin no time, and this passes over them at once.
     f"(?=[{_OPENERS}])(?:"
-    f"(?P<since>距今(?:大?约|已?有|将?近|超过){{0,2}})?(?:(?P<era>{ERA}) ?)?(?<![第数几])"
+    f"(?P<since>距今(?:大?约|已?有|将?近|超过){{0,2}})?(?:(?P<era>{ERA}) ?)?"
+    f"(?:第(?={NUMERAL} ?世纪)|(?<![第数几]))"
     f"(?P<number>{NUMERAL}|(?<=[^\\d十百千万])元(?=年)|万(?=年前))(?P<more>[多余])? ?"
     f"(?:(?P<century>世纪)(?:(?P<its_decade>{NUMERAL})年代)?|(?P<decade>年代)|(?P<year>年(?![级]))"
     f"|(?=(?:{TO}|、){NUMERAL} ?(?P<shared>世纪|年代|年))"
