@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 PROGRAM = Path(__file__).parents[1] / "run_pipeline.py"
+RUNS = 3
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,13 +22,12 @@ from pathlib import Path
 import psutil
 from distributed import Client
 
-from benchmarks.command import PROGRAM, run_command, told
+from benchmarks.command import PROGRAM, RUNS, run_command, told
 from pipeline.exams import item_to_json, read_exam
 from pipeline.files import json_lines, write_pieces
 
 _BANKS = ("ssqa/dev", "ssqa/train", "ssqa/train-model-written", "school/junior-train")
 _WARM_UP = 8
-_ROUNDS = 3
 _LOOPBACK = ("--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard")
 
 
@@ -105,7 +104,8 @@ def _timed(command: Sequence[object], cores: Sequence[int], scheduler: psutil.Po
 
 def report_scaling(data: Path, count: int, options: Sequence[object], scratch: Path) -> None:
     """One worker and two take turns, so that a drift in the machine's speed meets both."""
-    if len(os.sched_getaffinity(0)) < 2:
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    if len(cores) < 2:
         sys.exit("Two workers need two cores.")
     bank, few = (write_bank(data, n, scratch / f"{n}.jsonl") for n in (count, _WARM_UP))
     alone, output = scratch / "alone.jsonl", scratch / "spread.jsonl"
@@ -113,7 +113,7 @@ def report_scaling(data: Path, count: int, options: Sequence[object], scratch: P
 
     def seconds(workers: int) -> tuple[float, float, float]:
         """The driver and the scheduler may use both cores, and so cost a sole worker nothing."""
-        cores, started = sorted(os.sched_getaffinity(0))[:2], time.perf_counter()
+        started = time.perf_counter()
         file = Path(tempfile.mkdtemp(dir=scratch), "scheduler.json")
         with pinned_cluster(cores[:workers], cores, file) as (address, scheduler):
             shared = [*options, "-o", output, "--cluster", address]
@@ -133,7 +133,7 @@ def report_scaling(data: Path, count: int, options: Sequence[object], scratch: P
         return answering, long.whole, opening + answering
 
     rounds = [
-        [one / two for one, two in zip(seconds(1), seconds(2), strict=True)] for _ in range(_ROUNDS)
+        [one / two for one, two in zip(seconds(1), seconds(2), strict=True)] for _ in range(RUNS)
     ]
     steady, whole, cold = map(told, zip(*rounds, strict=True))
     print(

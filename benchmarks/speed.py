@@ -9,12 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from benchmarks.command import Cost, run_command, told
+from benchmarks.command import RUNS, Cost, run_command, told
 from pipeline.exams import item_to_json, read_exam
 from pipeline.files import json_lines, write_text
 from pipeline.records import Item
-
-_RUNS = 3
 
 
 def run_answer(items: Sequence[Item], index: Path) -> Cost:
@@ -40,9 +38,9 @@ def main() -> None:
 
     # A child's peak memory starts at its parent's, so these run before anything large is loaded.
     run_answer(items[:1], arguments.index)  # fills the cache
-    one = [run_answer(items[:1], arguments.index).seconds for _ in range(_RUNS)]
+    one = [run_answer(items[:1], arguments.index).seconds for _ in range(RUNS)]
     print(f"one question from a cold process: {told(one)} s")
-    wholes = [run_answer(items, arguments.index) for _ in range(_RUNS)]
+    wholes = [run_answer(items, arguments.index) for _ in range(RUNS)]
     rates = [len(items) / whole.seconds for whole in wholes]
     print(f"product: {told(rates)} questions/s for the whole process")
     print(f"peak memory: {max(whole.megabytes for whole in wholes):.0f} MB")
@@ -51,7 +49,7 @@ def main() -> None:
 
     sample = items[:: arguments.every]
     prompts = speed_stages.report_stages(sample, arguments.index)
-    baselines = [speed_baseline.scoring_rate(prompts) for _ in range(_RUNS)]
+    baselines = [speed_baseline.scoring_rate(prompts) for _ in range(RUNS)]
     print(f"baseline: {told(baselines)} questions/s on {len(sample)} questions, scoring alone")
     print(f"ratio of the medians: {median(rates) / median(baselines):.1f}")
     speed_baseline.report_training(prompts[:8])
